@@ -1,0 +1,1 @@
+"""The Cypher that linkpred-neo4j runs, installed as package data."""
