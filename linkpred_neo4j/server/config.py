@@ -6,11 +6,19 @@ from collections.abc import Mapping
 from linkpred_neo4j.errors import InputError
 from linkpred_neo4j.server.folder import LOOPBACK, Record
 
+# Neo4j's own policy, less the outside hosts from which Browser takes fonts, news and analytics.
+BROWSER_POLICY = (
+    "default-src 'self'; img-src 'self' data:; style-src 'self' 'unsafe-inline'; "
+    "base-uri 'none'; object-src 'none'; frame-ancestors 'none'; "
+    f"connect-src 'self' http://{LOOPBACK}:* ws://{LOOPBACK}:* ws://localhost:*"
+)
+
 SETTINGS = {
     # Nothing leaves the machine.
     "server.default_listen_address": LOOPBACK,
     "dbms.usage_report.enabled": "false",
     "client.allow_telemetry": "false",
+    "dbms.security.http_static_content_security_policy_header": BROWSER_POLICY,
     # Without this, LOAD CSV reads any file of the user's.
     "server.directories.import": "import",
     # Transaction logs serve only for recovery, so they go at the next checkpoint.
@@ -22,6 +30,8 @@ SETTINGS = {
     "db.transaction.monitor.check.interval": "100ms",
     # Each metric, frame, network and option makes another text to plan.
     "server.memory.query_cache.per_db_cache_num_entries": "3000",
+    # Otherwise a stop idles for ten seconds after the store has closed.
+    "internal.dbms.bolt.netty_server_shutdown_quiet_period": "0",
 }
 
 # Releases after 5 announce themselves on the network unless told not to.

@@ -2,10 +2,12 @@
 
 import json
 import os
-from contextlib import AbstractContextManager
+from collections.abc import Iterator
+from contextlib import AbstractContextManager, ExitStack, contextmanager
 from dataclasses import asdict, dataclass
 from pathlib import Path
 
+from linkpred_neo4j import feedback
 from linkpred_neo4j.errors import FormatVersionError, ServerError
 
 FORMAT_VERSION = 1
@@ -39,14 +41,12 @@ class ServerFolder:
         self.password_file = path / "password"
         self._record_file = path / "server.json"
 
-    def lock(self) -> AbstractContextManager[object]:
+    def lock(self) -> AbstractContextManager[None]:
         """Create the folder, for this user alone, and take turns with other commands."""
-        from filelock import FileLock
-
         self.path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
         self.path.mkdir(exist_ok=True)
         self.path.chmod(0o700)
-        return FileLock(self.path / "lock")
+        return take_turn(self.path)
 
     def record(self) -> Record | None:
         """The last start, if there was one."""
@@ -80,11 +80,22 @@ class ServerFolder:
             ) from error
 
 
-def write_private(path: Path, text: str) -> None:
+@contextmanager
+def take_turn(folder: Path) -> Iterator[None]:
+    """Be the only command at work in `folder`. The system frees the lock of one that is killed."""
+    from filelock import FileLock
+
+    with ExitStack() as held:
+        with feedback.progress("Waiting for another command"):
+            held.enter_context(FileLock(folder / "lock"))
+        yield
+
+
+def write_private(path: Path, text: str, encoding: str = "utf-8") -> None:
     """Replace `path`, whole or not at all, with a file that only this user can read."""
     draft = path.with_name(path.name + ".new")
     with open(draft, "wb", opener=lambda name, flags: os.open(name, flags, 0o600)) as file:
-        file.write(text.encode())
+        file.write(text.encode(encoding, "surrogateescape"))
         file.flush()
         os.fsync(file.fileno())
     draft.replace(path)

@@ -11,11 +11,11 @@ from contextlib import nullcontext
 from dataclasses import dataclass
 from pathlib import Path
 
-from filelock import FileLock
 from platformdirs import user_cache_path
 
 from linkpred_neo4j import feedback
 from linkpred_neo4j.errors import ServerError
+from linkpred_neo4j.server.folder import take_turn
 
 PARALLEL_DOWNLOADS = 8
 ATTEMPTS = 3
@@ -64,6 +64,10 @@ def read_pins(path: Path) -> list[Pin]:
     return pins
 
 
+def neo4j_version(pins: Sequence[Pin]) -> str:
+    return next(pin.version for pin in pins if pin.library == ("org.neo4j", "neo4j", ""))
+
+
 def cache_folder() -> Path:
     """The folder for downloads: `LINKPRED_CACHE`, or the platform's usual place."""
     chosen = os.environ.get("LINKPRED_CACHE") or user_cache_path("linkpred-neo4j", appauthor=False)
@@ -76,7 +80,7 @@ def fetch(pins: Sequence[Pin]) -> list[Path]:
     try:
         if _lacking(pins, cache):
             cache.mkdir(mode=0o700, parents=True, exist_ok=True)
-            with FileLock(cache / "lock"):
+            with take_turn(cache):
                 # Another command may have done the work while this one waited.
                 if lacking := _lacking(pins, cache):
                     _download_all(lacking, cache)

@@ -31,7 +31,7 @@ def launch(
     config.check_size(heap, "heap (LINKPRED_HEAP)")
     config.check_size(page_cache, "page cache (LINKPRED_PAGE_CACHE)")
     pins = jars.read_pins(release)
-    version = next(pin.version for pin in pins if pin.library == ("org.neo4j", "neo4j", ""))
+    version = jars.neo4j_version(pins)
     class_path = [*jars.fetch(pins), *_install_plugins(folder, plugins, pins)]
     feedback.note(
         f"Starting a local Neo4j {version} with its data in {folder.path.parent}. "
@@ -118,7 +118,8 @@ def _ensure_password(folder: ServerFolder) -> None:
 def _write_arguments(path: Path, arguments: Sequence[str]) -> None:
     """Write a Java argument file, which has no limit of length as a command line has."""
     escapes = str.maketrans({"\\": r"\\", '"': r"\"", "\n": r"\n"})
-    write_private(path, "".join(f'"{argument.translate(escapes)}"\n' for argument in arguments))
+    text = "".join(f'"{argument.translate(escapes)}"\n' for argument in arguments)
+    write_private(path, text, encoding="mbcs" if os.name == "nt" else "utf-8")
 
 
 def _environment() -> dict[str, str]:
@@ -133,7 +134,7 @@ def _failure(log: Path) -> ServerError:
     """Quote the root cause from the log, or else its last words."""
     lines = log.read_text(encoding="utf-8", errors="replace").splitlines()
     said = [line for line in lines if line and not line[0].isspace()]
-    causes = [line for line in said if line.startswith("Caused by:") or " ERROR " in line]
+    causes = [line for line in said if "Exception" in line or "ERROR" in line.split()]
     reason = " ".join(causes[-1:] or said[-2:]) or "it gave no reason"
     return ServerError(
         f"The local server did not start: {feedback.printable(reason)}\n"

@@ -82,7 +82,7 @@ class LocalServer:
         self._heap = heap or os.environ.get("LINKPRED_HEAP")
         self._page_cache = page_cache or os.environ.get("LINKPRED_PAGE_CACHE")
         self._settings = settings or {}
-        self._release = release
+        self.release = release
         self._plugins = plugins
 
     def start(self) -> Login:
@@ -153,7 +153,7 @@ class LocalServer:
 
         return launch(
             self._folder,
-            release=self._release,
+            release=self.release,
             plugins=self._plugins,
             heap=self._heap,
             page_cache=self._page_cache,
