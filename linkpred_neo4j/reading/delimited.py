@@ -1,0 +1,145 @@
+"""Delimited text: CSV, TSV, and the space-separated lists of SNAP, KONECT and NetworkX."""
+
+import ast
+import csv
+import re
+from collections.abc import Iterator
+from itertools import chain, islice
+
+from linkpred_neo4j.output import restore_formula
+from linkpred_neo4j.reading.files import File
+from linkpred_neo4j.reading.table import SAMPLE, Fields, Row, Table, table_of_rows
+from linkpred_neo4j.reading.tidy import Tidy
+from linkpred_neo4j.reading.words import named_ends
+
+_MARKS = "#%"
+_NUMBERS = r"[-+.\deE]+(\s+[-+.,\deE]+)+"
+_KONECT = r"%\s*(sym|asym|bip)\b\s*(\w*)"
+
+
+def read_delimited(tidy: Tidy, file: File, *, links: bool) -> Table:
+    """Read a table of links or, with `links` false, of nodes, which may have just one column."""
+    head = [line.strip() for _, line in islice(file.lines(), SAMPLE) if line.strip()]
+    body = [line for line in head if line[0] not in _MARKS] or head
+    if links and body and all(re.fullmatch(r"\S+ \S+ \{.*\}", line) for line in body):
+        return _read_networkx_list(tidy, file)
+    separator = _separator(body, links)
+    splitter = _Splitter(file, separator, body)
+    table = table_of_rows(tidy, file.label, splitter.rows())
+    table.may_have_header = True
+    table.decimal_comma = separator == ";"
+    if links and head and (konect := re.match(_KONECT, head[0])):
+        # In a "dynamic" network the third column says whether a link comes or goes.
+        third = "change" if konect[2] == "dynamic" else "weight"
+        table.header = ["source", "target", third, "time"][: len(table.columns)]
+        table.may_have_header = False
+        table.directed, table.two_mode = konect[1] == "asym", konect[1] == "bip"
+    elif splitter.comments:
+        table.note(
+            f"passed over {splitter.comments:,} comment line(s), from line {splitter.first_comment}."
+        )
+    return table
+
+
+def _separator(lines: list[str], links: bool) -> str | None:
+    """Choose what parts the cells: the mark on most lines, or None for any run of spaces."""
+    lines = [re.sub(r'"[^"]*"', "_", line) for line in lines]
+    if all(re.fullmatch(_NUMBERS, line) for line in lines) and any(" " in line for line in lines):
+        return None
+    shares = {mark: sum(mark in line for line in lines) for mark in "\t;,|"}
+    best = max(shares, key=lambda mark: shares[mark])
+    if best == "," and all(re.fullmatch(r"[^\s,]+ [^\s,]+ -?\d+(,\d+)?", line) for line in lines):
+        return None
+    if links:
+        has_header = any(named_ends(line.split(best)) for line in lines[:20] if best in line)
+        return best if has_header or 2 * shares[best] >= len(lines) else None
+    if 2 * shares[best] > len(lines):
+        return best
+    # A single column of names has spaces too, but not the same number on every line.
+    widths = {len(line.split()) for line in lines}
+    return None if len(widths) == 1 and lines[0].lower().startswith("id ") else "\t"
+
+
+class _Splitter:
+    """Splits lines into cells, and tells comments from ids such as #python."""
+
+    def __init__(self, file: File, separator: str | None, sample: list[str]) -> None:
+        self.file = file
+        self.separator = separator
+        self.widths = {len(line.split(separator)) for line in sample}
+        self.numbered = all(line[0].isdigit() for line in sample[1:] or sample)
+        self.comments = 0
+        self.first_comment = 0
+
+    def rows(self) -> Iterator[Row]:
+        lines, separator = self.file.lines(), self.separator
+        for number, line in lines:
+            if line.lstrip(" ")[:1] in _MARKS:
+                if self._is_header(line):
+                    line = line.lstrip(_MARKS + " ")
+                elif self._is_comment(line.strip()):
+                    self.comments += 1
+                    self.first_comment = self.first_comment or number
+                    continue
+            if '"' in line:
+                cells = self._quoted(number, line, lines)
+            else:
+                cells = line.rstrip("\r\n").split(separator)
+            yield number, [restore_formula(cell) for cell in cells] if "'" in line else cells
+
+    def _is_header(self, line: str) -> bool:
+        cells = line.lstrip(_MARKS + " ").split(self.separator)
+        return len(cells) in self.widths and named_ends(cells) == (0, 1)
+
+    def _is_comment(self, line: str) -> bool:
+        return (
+            self.numbered
+            or line[1:2] in ("", " ", "\t", *_MARKS)
+            or len(line.split(self.separator)) not in self.widths
+        )
+
+    def _quoted(self, number: int, line: str, rest: Iterator[tuple[int, str]]) -> list[str]:
+        """Split a row that has quotes, and so may go on over the following lines."""
+        taken = [line if self.separator else line.replace("\t", " ").strip() + "\n"]
+
+        def more() -> Iterator[str]:
+            for _, following in rest:
+                taken.append(following)
+                yield following
+            taken.append("")
+
+        def split(lines: Iterator[str], strict: bool) -> list[str]:
+            mark = self.separator or " "
+            return next(csv.reader(lines, delimiter=mark, skipinitialspace=True, strict=strict))
+
+        try:
+            cells = split(chain(taken[:1], more()), strict=False)
+            # A stray quote would swallow the next rows, so a row of several lines must be exact.
+            return cells if len(taken) == 1 else split(iter(taken), strict=True)
+        except csv.Error as error:
+            raise self.file.error(
+                number,
+                'a quote (") opens here and is not closed, or its cell is too long. '
+                "Close it or remove it.",
+            ) from error
+
+
+def _read_networkx_list(tidy: Tidy, file: File) -> Table:
+    """Read lines such as `a b {'weight': 2}`, which NetworkX writes by default."""
+    fields = Fields(file.label)
+
+    def rows() -> Iterator[Row]:
+        for number, line in file.lines():
+            if line.strip() and not line.startswith("# "):
+                try:
+                    source, target, written = line.split(maxsplit=2)
+                    data = ast.literal_eval(re.sub(r"np\.\w+(?=\()", "", written.strip()))
+                    yield number, [source, target, *fields.cells(dict(data))]
+                except (ValueError, TypeError, SyntaxError, RecursionError, MemoryError) as error:
+                    raise file.error(
+                        number, "this is not like a b {'weight': 2}. Correct that line."
+                    ) from error
+
+    table = table_of_rows(tidy, file.label, rows())
+    table.header = ["source", "target", *fields]
+    return table

@@ -1,0 +1,175 @@
+"""From a table of links to the tidy `events` and `members`."""
+
+from linkpred_neo4j.errors import InputError
+from linkpred_neo4j.reading import limits, values, words
+from linkpred_neo4j.reading.columns import Columns
+from linkpred_neo4j.reading.options import ReadOptions
+from linkpred_neo4j.reading.table import Table, cleaned, shown
+from linkpred_neo4j.reading.tidy import Tidy
+
+
+def gather_links(table: Table, columns: Columns) -> None:
+    """Make `links`, the chosen columns of the complete rows as text, and account for the rest."""
+    tidy = table.tidy
+    cells = {**vars(columns), "direction": table.direction}
+    selected = ", ".join(f"{table.cell(column)} AS {role}" for role, column in cells.items())
+    tidy.db.execute(f"CREATE TABLE links AS SELECT line, {selected} FROM {table.relation}")
+    incomplete = "links WHERE source IS NULL OR target IS NULL"
+    if tidy.first(f"FROM {incomplete} LIMIT 1"):
+        anything = cleaned(f"concat({', '.join(table.columns)})")
+        table.skip(
+            f"{table.relation} WHERE line IN (SELECT line FROM {incomplete}) "
+            f"AND {anything} IS NOT NULL",
+            "incomplete, with no source or no target",
+        )
+        tidy.db.execute(f"DELETE FROM {incomplete}")
+    for role in ("source", "target", "type"):
+        check_length(table, "links", role)
+    (complete,) = tidy.first("SELECT count(*) FROM links")
+    tidy.report.skipped += table.skipped
+    tidy.report.rows = complete + sum(skipped.count for skipped in table.skipped)
+    if not complete and not table.vertices:
+        hint = " If its first row is a link, give --no-header." if table.may_have_header else ""
+        raise InputError(
+            f"{table.label} holds no links: no row has both a source and a target. "
+            f"Check that it is the right file.{'' if table.sample else hint}"
+        )
+
+
+def check_length(table: Table, relation: str, column: str) -> None:
+    """Refuse an id or a type that is longer than the limit."""
+    if found := table.tidy.first(
+        f"SELECT line, {column} FROM {relation} WHERE length({column}) > {limits.ID_LENGTH} "
+        "ORDER BY line LIMIT 1"
+    ):
+        raise table.error(
+            found[0],
+            f"the {column} {shown(found[1])} has {len(found[1]):,} characters, and the limit is "
+            f"{limits.ID_LENGTH:,}. Shorten it.",
+        )
+
+
+def describe_links(table: Table, columns: Columns, options: ReadOptions) -> None:
+    """Settle direction, sides, weights and times, and make `typed`: the links with numbers."""
+    tidy = table.tidy
+    weight = values.weights(table, options)
+    heading = "" if columns.time is None else table.name(columns.time)
+    time, tidy.clock = values.times(table, heading, options) or (None, None)
+    tidy.weighted = weight is not None
+    for role, sql, outcome in (("weight", weight, "weigh 1"), ("time", time, "have no time")):
+        if sql and not table.vertices:
+            count, line = tidy.first(f"SELECT count(*), min(line) FROM links WHERE {role} IS NULL")
+            if count:
+                table.note(
+                    f"{count:,} row(s) with an empty {role} {outcome}, from {table.unit} {line}."
+                )
+
+    ends = table.name(columns.source), table.name(columns.target)
+    spaces = {words.id_space(name) for name in ends}
+    says_directed = table.directed or ":START_ID" in ends[0]
+    arcs, edges = tidy.first(
+        "SELECT count(*) FILTER (lower(direction) = 'directed'), "
+        "count(*) FILTER (lower(direction) IN ('undirected', 'mutual')) FROM links"
+    )
+    says_directed = bool(arcs) if arcs or edges else says_directed
+    if not options.groups:
+        tidy.directed = says_directed if options.directed is None else options.directed
+        tidy.two_mode = options.two_mode or table.two_mode or len(spaces) == 2
+    # Among arcs, an edge runs both ways.
+    mixed = tidy.directed and not tidy.two_mode and arcs and edges
+    both_ways = "coalesce(lower(direction) != 'directed', false)" if mixed else "false"
+    tidy.db.execute(
+        f"""
+        CREATE VIEW typed AS
+        SELECT source, target, type, ({time or "NULL"})::DOUBLE AS time,
+            coalesce({weight or "NULL"}, 1)::DOUBLE + 0 AS weight, {both_ways} AS both_ways
+        FROM links
+        """
+    )
+
+
+def make_events(tidy: Tidy) -> None:
+    """Fill `events` from `typed`, once `nodes` is filled."""
+    db, report = tidy.db, tidy.report
+    db.execute(
+        f"""
+        CREATE TABLE keyed AS
+        SELECT s.key AS source, t.key AS target, type, time, weight, both_ways
+        FROM typed
+        JOIN nodes s ON s.id = typed.source AND s.side = 0
+        JOIN nodes t ON t.id = typed.target AND t.side = {int(tidy.two_mode)}
+        """
+    )
+    db.execute("DROP TABLE links")
+    ordered = tidy.directed or tidy.two_mode
+    pair = "source, target" if ordered else "least(source, target), greatest(source, target)"
+    rows, report.self_loops = tidy.first(
+        "SELECT count(*), count(*) FILTER (source = target) FROM keyed"
+    )
+    (links,) = tidy.first(
+        f"SELECT count(*) FROM (SELECT DISTINCT {pair} FROM keyed WHERE source != target)"
+    )
+    report.repeats = rows - report.self_loops - links
+    if ordered or not report.repeats:
+        db.execute(
+            f"""
+            INSERT INTO events
+            SELECT {pair}, type, time, weight FROM keyed WHERE source != target
+            UNION ALL
+            SELECT target, source, type, time, weight FROM keyed WHERE source != target AND both_ways
+            """
+        )
+    else:
+        db.execute(
+            f"""
+            INSERT INTO events
+            SELECT * EXCLUDE (copies, copy) FROM (
+                SELECT *, unnest(range(copies)) AS copy FROM (
+                    SELECT {pair}, type, time, weight, greatest(
+                        count(*) FILTER (source < target), count(*) FILTER (source > target)
+                    ) AS copies
+                    FROM keyed WHERE source != target GROUP BY ALL
+                )
+            )
+            """
+        )
+    db.execute("DROP TABLE keyed")
+
+
+def make_groups(table: Table) -> None:
+    """Fill `members` from `typed`, and `events` with each pair of each group."""
+    tidy = table.tidy
+    tidy.db.execute(
+        """
+        CREATE TABLE joined AS
+        SELECT source AS group_id, key AS node,
+            min(time) AS time, max(weight) AS weight, min(type) AS type
+        FROM typed JOIN nodes ON id = target GROUP BY ALL
+        """
+    )
+    largest, size, pairs, memberships = tidy.first(
+        "SELECT arg_max(group_id, size), max(size), sum(size * (size - 1) // 2), sum(size) "
+        "FROM (SELECT group_id, count(*) AS size FROM joined GROUP BY ALL)"
+    )
+    if size > limits.GROUP_SIZE:
+        raise InputError(
+            f"{table.label}: the group {shown(largest)} has {size:,} members, and the limit is "
+            f"{limits.GROUP_SIZE:,}. Leave it out, or give --two-mode in place of --groups."
+        )
+    if pairs > limits.GROUP_PAIRS:
+        raise InputError(
+            f"{table.label}: the groups make {pairs:,} pairs, and the limit is "
+            f"{limits.GROUP_PAIRS:,}. Give --two-mode in place of --groups."
+        )
+    tidy.report.repeats = tidy.first("SELECT count(*) FROM links")[0] - memberships
+    tidy.db.execute(
+        """
+        INSERT INTO members SELECT group_id, node, time FROM joined;
+        INSERT INTO events
+        SELECT a.node, b.node, least(a.type, b.type), greatest(a.time, b.time),
+            least(a.weight, b.weight)
+        FROM joined a JOIN joined b ON a.group_id = b.group_id AND a.node < b.node;
+        DROP TABLE joined;
+        DROP TABLE links
+        """
+    )
