@@ -5,6 +5,8 @@ from typing import Literal
 
 Kind = Literal["duplicate", "inactive", "bot"]
 
+MAX_FAULTY_SHARE = 0.2  # A pattern of links that more nodes show is a custom of the network.
+
 
 @dataclass(frozen=True)
 class Finding:

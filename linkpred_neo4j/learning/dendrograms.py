@@ -26,6 +26,7 @@ SAMPLING_ROUNDS = 4
 STEPS_PER_CALL = 20_000  # Compiled code does not see Ctrl-C, so it returns often.
 
 Integers = NDArray[np.int32]
+_Row = tuple[Integers, Integers, Integers, Integers, NDArray[np.float64]]
 
 
 @dataclass(frozen=True)
@@ -86,7 +87,7 @@ def sample_dendrograms(nodes: int, links: NDArray[np.integer], *, seed: int) -> 
 
     per_chain = min(MAX_SAMPLES, MAX_SLOTS // nodes) // CHAINS
     steps = _steps_per_round(nodes, len(pairs))
-    rows = []
+    rows: list[_Row] = []
     converged = True
     with progress("Sampling dendrograms", CHAINS * (MAX_ROUNDS + SAMPLING_ROUNDS)) as advance:
         for random in np.random.default_rng(seed).spawn(CHAINS):
@@ -161,9 +162,9 @@ def _join(tree: _Tree, fork: int, left: int, right: int) -> None:
 def _ends_below(tree: _Tree, branch: int, link: int) -> int:
     """Count the link's ends that are below a branch."""
     a, b = tree.links[link, 0], tree.links[link, 1]
-    ends: int = (tree.members[branch, a >> 3] >> (a & 7)) & 1
-    ends += (tree.members[branch, b >> 3] >> (b & 7)) & 1
-    return ends
+    has_a = (tree.members[branch, a >> 3] >> (a & 7)) & 1
+    has_b = (tree.members[branch, b >> 3] >> (b & 7)) & 1
+    return int(has_a + has_b)
 
 
 @njit(cache=True, inline="always")
@@ -240,9 +241,7 @@ def _walk(tree: _Tree, steps: int, random: np.random.Generator) -> float:
     return float(fit.sum())
 
 
-def _lay_out(
-    tree: _Tree, first: int
-) -> tuple[Integers, Integers, Integers, Integers, NDArray[np.float64]]:
+def _lay_out(tree: _Tree, first: int) -> _Row:
     """Write a tree as one row of `Dendrograms`, whose slots are numbered from `first`."""
     nodes = (len(tree.parent) + 1) // 2
     leaf, slot, start, end = np.zeros((4, nodes), np.int32)
