@@ -54,8 +54,8 @@ def _makers(graph: Graph) -> Flags:
     """Mark the nodes that make links. A star or a best-seller does not choose its admirers."""
     if not (graph.tidy.directed or graph.tidy.two_mode):
         return graph.degree > 0
-    sources = graph.tidy.db.sql("SELECT DISTINCT source, target FROM events").fetchnumpy()["source"]
-    made = np.bincount(sources, minlength=len(graph.degree))
+    links = graph.tidy.db.execute("SELECT DISTINCT source, target FROM events").fetchnumpy()
+    made = np.bincount(links["source"], minlength=len(graph.degree))
     return (graph.degree > 0) & (4 * made >= graph.degree)
 
 

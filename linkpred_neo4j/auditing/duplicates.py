@@ -55,7 +55,9 @@ def _respelled(name: str, first: str) -> str:
 
 def _same_names(graph: Graph) -> Iterator[Finding]:
     keys = np.argsort(graph.standing)
-    rows = graph.tidy.db.sql("SELECT side, coalesce(name, id) FROM nodes ORDER BY key").fetchall()
+    rows = graph.tidy.db.execute(
+        "SELECT side, coalesce(name, id) FROM nodes ORDER BY key"
+    ).fetchall()
     names = [rows[key] for key in keys]
     for row, first in _respellings(names):
         key, other = keys[row], keys[first]
@@ -72,7 +74,7 @@ def _same_names(graph: Graph) -> Iterator[Finding]:
 
 
 def _same_attribute_values(graph: Graph) -> Iterator[Finding]:
-    values = graph.tidy.db.sql(
+    values = graph.tidy.db.execute(
         "SELECT attribute, value FROM features GROUP BY ALL ORDER BY count(*) DESC, value"
     ).fetchall()
     for row, first in _respellings(values):

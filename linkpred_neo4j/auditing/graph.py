@@ -36,8 +36,8 @@ class Graph:
 
     @classmethod
     def of(cls, tidy: Tidy) -> Self:
-        nodes = tidy.db.sql("SELECT id, side FROM nodes ORDER BY key").fetchnumpy()
-        ends = tidy.db.sql(
+        nodes = tidy.db.execute("SELECT id, side FROM nodes ORDER BY key").fetchnumpy()
+        ends = tidy.db.execute(
             "SELECT source, target FROM events WHERE source <> target"
             " UNION SELECT target, source FROM events WHERE source <> target"
         ).fetchnumpy()
@@ -62,7 +62,7 @@ class Graph:
     @cached_property
     def history(self) -> History | None:
         query = "SELECT quantile_disc(time, [0.01, 0.5, 0.99]) FROM events"
-        [(times,)] = self.tidy.db.sql(query).fetchall()
+        [(times,)] = self.tidy.db.execute(query).fetchall()
         return History(*times) if times and times[0] < times[-1] else None
 
     def neighbors(self, key: int) -> Integers:
