@@ -1,6 +1,7 @@
 """Bring up a server that is not running. The caller holds the folder's lock."""
 
 import os
+import re
 import secrets
 import shutil
 import socket
@@ -62,15 +63,16 @@ def _install_plugins(
 ) -> list[Path]:
     """Copy the plugins to where Neo4j looks for procedures, less the libraries that it has."""
     target = folder.path / "plugins"
-    shutil.rmtree(target, ignore_errors=True)
+    for earlier in target.glob("pinned-*.jar"):
+        earlier.unlink()
     if plugins is None:
         return []
     present = {pin.library for pin in server_pins}
     added = [pin for pin in jars.read_pins(plugins) if pin.library not in present]
-    target.mkdir()
+    target.mkdir(exist_ok=True)
     return [
-        Path(shutil.copy(jar, target / f"{jar.parent.name}.{jar.name}"))
-        for jar in jars.fetch(added)
+        Path(shutil.copy(jar, target / f"pinned-{pin.group}-{pin.name}"))
+        for pin, jar in zip(added, jars.fetch(added), strict=True)
     ]
 
 
@@ -131,11 +133,10 @@ def _environment() -> dict[str, str]:
 
 
 def _failure(log: Path) -> ServerError:
-    """Quote the root cause from the log, or else its last words."""
-    lines = log.read_text(encoding="utf-8", errors="replace").splitlines()
-    said = [line for line in lines if line and not line[0].isspace()]
-    causes = [line for line in said if "Exception" in line or "ERROR" in line.split()]
-    reason = " ".join(causes[-1:] or said[-2:]) or "it gave no reason"
+    """Quote the last complaint in the log, which in a Java stack trace is the root cause."""
+    said = log.read_text(encoding="utf-8", errors="replace")
+    complaints = re.findall(r"(?m)^(?!\s).*(?:Exception|Error|ERROR|insufficient memory).*", said)
+    reason = complaints[-1] if complaints else "it gave no reason."
     return ServerError(
         f"The local server did not start: {feedback.printable(reason)}\n"
         f"Its log is {log}. Check that the disk has room and that the memory asked for is free."
