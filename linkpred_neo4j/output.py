@@ -1,6 +1,7 @@
 """Rows out to a file or to standard output, as JSON, JSON Lines, CSV or Parquet."""
 
 import csv
+import gzip
 import io
 import json
 import math
@@ -12,7 +13,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from itertools import chain, islice
 from pathlib import Path
-from typing import BinaryIO, Literal
+from typing import BinaryIO, Literal, cast
 
 from linkpred_neo4j.errors import InputError
 
@@ -33,14 +34,15 @@ _EXTENSIONS: dict[str, Format] = {
 _FORMULA = re.compile(r"(?![-+]([0-9]+\.?[0-9]*|\.[0-9]+)([eE][-+]?[0-9]+)?\Z)'*[-=+@\t\r]")
 
 
-def format_of(path: Path) -> Format:
-    """Give the format that a file's extension stands for."""
-    if path.suffix.lower() not in _EXTENSIONS:
+def format_of(path: Path, *others: str) -> Format:
+    """Give the format that a file's extension stands for. An error lists `others` too."""
+    suffix = Path(path.name.lower().removesuffix(".gz")).suffix
+    if suffix not in _EXTENSIONS:
         raise InputError(
             f"The name {path.name!r} does not say which format to write. "
-            f"End it with one of {', '.join(_EXTENSIONS)}."
+            f"End it with one of {', '.join([*_EXTENSIONS, *others])}."
         )
-    return _EXTENSIONS[path.suffix.lower()]
+    return _EXTENSIONS[suffix]
 
 
 def write_rows(rows: Rows, fields: Sequence[str], format: Format, path: Path | None) -> None:
@@ -55,14 +57,14 @@ def write_rows(rows: Rows, fields: Sequence[str], format: Format, path: Path | N
         write_text(_array(objects) if format == "json" else (f"{o}\n" for o in objects), path)
 
 
-def write_text(pieces: Iterable[str], path: Path | None) -> None:
+def write_text(pieces: Iterable[str], path: Path | None, *, packed: bool = False) -> None:
     """Stream text as UTF-8 to `path`, or to standard output if it is None."""
     remaining = iter(pieces)
-    batches = map("".join, iter(lambda: list(islice(remaining, 1000)), []))
+    batches = map("".join, iter(lambda: list(islice(remaining, 200)), []))
     if path is None and not hasattr(sys.stdout, "buffer"):  # as in a notebook
         sys.stdout.writelines(batches)
         return
-    with whole_file(path) as stream:
+    with _maybe_packed(path, packed) as stream:
         for batch in batches:
             stream.write(batch.encode(errors="backslashreplace"))
 
@@ -101,6 +103,16 @@ def guard_formula(text: str) -> str:
 def restore_formula(text: str) -> str:
     """Undo `guard_formula`."""
     return text[1:] if text.startswith("'") and _FORMULA.match(text, 1) else text
+
+
+@contextmanager
+def _maybe_packed(path: Path | None, packed: bool) -> Iterator[BinaryIO]:
+    with whole_file(path) as stream:
+        if packed or (path and path.suffix.lower() == ".gz"):
+            with gzip.GzipFile("", "wb", compresslevel=4, fileobj=stream, mtime=0) as packer:
+                yield cast(BinaryIO, packer)
+        else:
+            yield stream
 
 
 @contextmanager
@@ -155,5 +167,5 @@ def _csv_lines(rows: Rows, fields: Sequence[str], separator: str) -> Iterator[st
 def _write_parquet(rows: Rows, fields: Sequence[str], path: Path | None) -> None:
     from linkpred_neo4j.reading.parquet import write_parquet
 
-    with whole_file(path) as stream:
+    with _maybe_packed(path, False) as stream:
         write_parquet(([row[field] for field in fields] for row in rows), fields, stream)

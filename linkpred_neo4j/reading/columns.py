@@ -27,7 +27,7 @@ def choose_columns(table: Table, options: ReadOptions) -> Columns:
         for role in ("source", "target", *words.ROLES)
         if (choice := getattr(options, role)) is not None
     }
-    left_out = {role for role in words.ROLES if str(given.get(role)).casefold() in ("none", "")}
+    left_out = {role for role in words.ROLES if str(given.get(role, 0)).casefold() in ("none", "")}
     given = {role: choice for role, choice in given.items() if role not in left_out}
     settle_link_header(table, options.header, [str(choice) for choice in given.values()])
     if len(table.columns) < 2:
@@ -45,6 +45,8 @@ def choose_columns(table: Table, options: ReadOptions) -> Columns:
     if chosen.get("type") == table.direction:
         chosen.pop("type", None)
     for role, headings in words.ROLES.items():
+        if table.vertices and role == "weight":
+            headings += ("value",)  # GML's word for it
         taken = {*chosen.values(), table.direction}
         found = [n for heading in headings for n, name in enumerate(names) if name == heading]
         found = [column for column in found if column not in taken]
@@ -60,13 +62,13 @@ def choose_columns(table: Table, options: ReadOptions) -> Columns:
     return Columns(**chosen)
 
 
-def note_unused(table: Table, columns: Columns) -> None:
+def note_unused(table: Table, columns: Columns, *, advise: bool = True) -> None:
     """Say which columns were not used, and how they could be."""
     used = {*vars(columns).values(), table.direction}
     unused = [n for n in _filled(table) if n not in used]
     free = [f"--{role}" for role in words.ROLES if getattr(columns, role) is None]
     if unused:
-        advice = f" To use one, give it to {' or '.join(free)}." if free else ""
+        advice = f" To use one, give it to {' or '.join(free)}." if free and advise else ""
         table.note(f"did not use column {_listed(table, unused)}.{advice}")
 
 

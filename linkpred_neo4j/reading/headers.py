@@ -21,7 +21,12 @@ def is_numeric(cell: str) -> bool:
     return bool(_NUMERIC.fullmatch(cell))
 
 
-def settle_link_header(table: Table, header: bool | None, names: Sequence[str] = ()) -> None:
+def settle_link_header(
+    table: Table,
+    header: bool | None,
+    names: Sequence[str] = (),
+    is_node: Callable[[str], bool] | None = None,
+) -> None:
     """Take the titles and header off a table of links. `names` are columns that were asked for."""
     wanted = {name.strip().casefold() for name in names if not name.isdigit()}
 
@@ -32,7 +37,11 @@ def settle_link_header(table: Table, header: bool | None, names: Sequence[str] =
     def has_header(first: Row) -> bool:
         if header is not None:
             return header
-        return is_plainly_header(first[1]) or _guess_link_header(table, first)
+        if is_plainly_header(first[1]):
+            return True
+        if is_node and any(is_node(cell) for cell in first[1][:2] if cell):
+            return False
+        return _guess_link_header(table, first)
 
     settle_header(table, is_plainly_header, has_header)
 
@@ -43,6 +52,7 @@ def settle_header(
     """Skip any titles, and take the next row as the header if `has_header` says that it is."""
     if not table.may_have_header or not table.sample:
         return
+    table.may_have_header = False
     titles = [line for line, _ in table.sample[: _count_titles(table.sample, is_plainly_header)]]
     if titles:
         lines = tuple(titles[:LINES_NAMED])
@@ -115,7 +125,7 @@ def _shape(cell: str) -> str:
 
 def _overflow(table: Table, width: int, allowed: str) -> tuple[int, int] | None:
     """Find the first row with a cell past `width` that does not match `allowed`."""
-    if width >= len(table.columns):
+    if not table.stored or width >= len(table.columns):
         return None
     extra = f"list_transform(cells[{width + 1}:], lambda cell: coalesce({cleaned('cell')}, ''))"
     found = table.tidy.first(
@@ -135,7 +145,8 @@ def _misfit(table: Table, line: int, cells: int, other: str) -> InputError:
 
 
 def _check_under_header(table: Table, line: int) -> None:
-    assert table.header is not None
+    if not (table.stored and table.header):
+        return
     (width,) = table.tidy.first(f"SELECT len(cells) FROM {table.stored} WHERE line = {line}")
     if found := _overflow(table, width, ""):
         raise _misfit(table, *found, f"the header has {width}")

@@ -29,7 +29,7 @@ def gather_links(table: Table, columns: Columns) -> None:
     tidy.report.skipped += table.skipped
     tidy.report.rows = complete + sum(skipped.count for skipped in table.skipped)
     if not complete and not table.vertices:
-        hint = " If its first row is a link, give --no-header." if table.may_have_header else ""
+        hint = " If its one row is a link, give --no-header."
         raise InputError(
             f"{table.label} holds no links: no row has both a source and a target. "
             f"Check that it is the right file.{'' if table.sample else hint}"
@@ -134,6 +134,17 @@ def make_events(tidy: Tidy) -> None:
             """
         )
     db.execute("DROP TABLE keyed")
+
+
+def note_two_kinds(table: Table, ends: tuple[str, str]) -> None:
+    """Point out --two-mode where the headers name things of two kinds."""
+    source, target = (set(words.plain(end).split()) for end in ends)
+    things = words.GROUPS | words.ITEMS
+    if not table.tidy.two_mode and source & things != target & things:
+        table.note(
+            f"read {shown(ends[0])} and {shown(ends[1])} as nodes of one kind, so an id in both "
+            "is one node. If they are two kinds, give --two-mode or --groups."
+        )
 
 
 def make_groups(table: Table) -> None:

@@ -10,14 +10,23 @@ from linkpred_neo4j.reading.table import Row, Table, cleaned, shown
 from linkpred_neo4j.reading.tidy import Tidy
 
 
-def gather_nodes(tidy: Tidy, groups: bool) -> None:
-    """Make `linked`, the ends of the links, and an empty `described` for what is said of nodes."""
+def gather_nodes(table: Table, groups: bool) -> None:
+    """Make `linked`, the ends of the links, and `described`, for what is said of nodes."""
+    tidy = table.tidy
     sources = "SELECT 0 AS side, source AS id FROM links WHERE NOT ?"
     targets = f"SELECT {int(tidy.two_mode)}, target FROM links"
     tidy.db.execute(f"CREATE TABLE linked AS {sources} UNION {targets}", [groups])
     tidy.db.execute(
         "CREATE TABLE described (side TINYINT, id VARCHAR, name VARCHAR, properties VARCHAR)"
     )
+    if table.vertices:
+        # With groups, the first side of the graph is the groups, and they are not nodes.
+        side = f"side - {int(groups)}"
+        tidy.db.execute(
+            f"INSERT INTO described SELECT {side}, id, name, properties FROM {table.vertices} "
+            f"WHERE {side} >= 0; INSERT INTO linked "
+            "SELECT side, id FROM described ANTI JOIN linked USING (side, id)"
+        )
 
 
 def describe_nodes(table: Table, ends: tuple[str, str], attributes: Sequence[str]) -> None:

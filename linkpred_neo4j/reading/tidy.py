@@ -109,7 +109,7 @@ class Tidy:
         columns = ", ".join(f"unnest(?::JSON::{kind}[])" for kind in types)
         remaining = iter(rows)
         while batch := list(islice(remaining, BATCH)):
-            texts = [json.dumps(column) for column in zip(*batch, strict=True)]
+            texts = [json.dumps(column, default=str) for column in zip(*batch, strict=True)]
             self.db.execute(f"INSERT INTO {table} SELECT {columns}", texts)
 
     def rows(self, query: str, *parameters: object) -> Iterator[tuple[Any, ...]]:

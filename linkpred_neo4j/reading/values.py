@@ -14,7 +14,7 @@ from linkpred_neo4j.reading.options import ReadOptions
 from linkpred_neo4j.reading.table import Table, shown
 from linkpred_neo4j.times import DAY, AmbiguousDateError, Clock, clock_of, parse_time
 
-_ISO = r"\d{4}-\d\d-\d\d([ T]\d\d:\d\d:\d\d(\.\d{1,6})?Z?)?"
+_ISO = r"\d{4}-\d\d-\d\d([ T]\d\d:\d\d:\d\d(\.\d{1,9})?Z?)?"
 _SPREADSHEET_1970 = 25_569
 
 

@@ -8,10 +8,13 @@ from itertools import chain, islice
 
 from linkpred_neo4j.output import restore_formula
 from linkpred_neo4j.reading.files import File
-from linkpred_neo4j.reading.table import SAMPLE, Fields, Row, Table, table_of_rows
+from linkpred_neo4j.reading.formats.records import Items, read_items
+from linkpred_neo4j.reading.headers import TITLE_ROWS
+from linkpred_neo4j.reading.table import SAMPLE, Row, Table, table_of_rows
 from linkpred_neo4j.reading.tidy import Tidy
 from linkpred_neo4j.reading.words import named_ends
 
+_SEPARATORS = "\t;,|"
 _MARKS = "#%"
 _NUMBERS = r"[-+.\deE]+(\s+[-+.,\deE]+)+"
 _KONECT = r"%\s*(sym|asym|bip)\b\s*(\w*)"
@@ -22,7 +25,7 @@ def read_delimited(tidy: Tidy, file: File, *, links: bool) -> Table:
     head = [line.strip() for _, line in islice(file.lines(), SAMPLE) if line.strip()]
     body = [line for line in head if line[0] not in _MARKS] or head
     if links and body and all(re.fullmatch(r"\S+ \S+ \{.*\}", line) for line in body):
-        return _read_networkx_list(tidy, file)
+        return read_items(tidy, file.label, _networkx_triples(file), "line", header=False)
     separator = _separator(body, links)
     splitter = _Splitter(file, separator, body)
     table = table_of_rows(tidy, file.label, splitter.rows())
@@ -43,16 +46,19 @@ def read_delimited(tidy: Tidy, file: File, *, links: bool) -> Table:
 
 def _separator(lines: list[str], links: bool) -> str | None:
     """Choose what parts the cells: the mark on most lines, or None for any run of spaces."""
+    for line in lines[:TITLE_ROWS]:
+        for mark in _SEPARATORS:
+            if mark in line and named_ends(line.split(mark)):
+                return mark
     lines = [re.sub(r'"[^"]*"', "_", line) for line in lines]
     if all(re.fullmatch(_NUMBERS, line) for line in lines) and any(" " in line for line in lines):
         return None
-    shares = {mark: sum(mark in line for line in lines) for mark in "\t;,|"}
+    shares = {mark: sum(mark in line for line in lines) for mark in _SEPARATORS}
     best = max(shares, key=lambda mark: shares[mark])
     if best == "," and all(re.fullmatch(r"[^\s,]+ [^\s,]+ -?\d+(,\d+)?", line) for line in lines):
         return None
     if links:
-        has_header = any(named_ends(line.split(best)) for line in lines[:20] if best in line)
-        return best if has_header or 2 * shares[best] >= len(lines) else None
+        return best if 2 * shares[best] >= len(lines) else None
     if 2 * shares[best] > len(lines):
         return best
     # A single column of names has spaces too, but not the same number on every line.
@@ -124,22 +130,15 @@ class _Splitter:
             ) from error
 
 
-def _read_networkx_list(tidy: Tidy, file: File) -> Table:
+def _networkx_triples(file: File) -> Items:
     """Read lines such as `a b {'weight': 2}`, which NetworkX writes by default."""
-    fields = Fields(file.label)
-
-    def rows() -> Iterator[Row]:
-        for number, line in file.lines():
-            if line.strip() and not line.startswith("# "):
-                try:
-                    source, target, written = line.split(maxsplit=2)
-                    data = ast.literal_eval(re.sub(r"np\.\w+(?=\()", "", written.strip()))
-                    yield number, [source, target, *fields.cells(dict(data))]
-                except (ValueError, TypeError, SyntaxError, RecursionError, MemoryError) as error:
-                    raise file.error(
-                        number, "this is not like a b {'weight': 2}. Correct that line."
-                    ) from error
-
-    table = table_of_rows(tidy, file.label, rows())
-    table.header = ["source", "target", *fields]
-    return table
+    for number, line in file.lines():
+        if line.strip() and not line.startswith("# "):
+            try:
+                source, target, written = line.split(maxsplit=2)
+                data = dict(ast.literal_eval(re.sub(r"np\.\w+(?=\()", "", written.strip())))
+            except (ValueError, TypeError, SyntaxError, RecursionError, MemoryError) as error:
+                raise file.error(
+                    number, "this is not like a b {'weight': 2}. Correct that line."
+                ) from error
+            yield number, (source, target, data)

@@ -1,0 +1,103 @@
+"""A tidy network out to a file."""
+
+import json
+import re
+from collections.abc import Iterator
+from pathlib import Path
+from xml.sax.saxutils import escape, quoteattr
+
+from linkpred_neo4j.errors import InputError
+from linkpred_neo4j.feedback import note
+from linkpred_neo4j.output import Format, format_of, write_rows, write_text
+from linkpred_neo4j.reading.lossless import lossless_lines
+from linkpred_neo4j.reading.table import shown
+from linkpred_neo4j.reading.tidy import Tidy
+from linkpred_neo4j.times import format_time
+
+_NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
+
+
+def write_network(
+    tidy: Tidy, path: str | Path, *, lossless: bool | None = None, format: Format | None = None
+) -> None:
+    """Write a network in the form that the extension names. "-" is standard output, as CSV.
+
+    A .linkpred file, or any with `lossless`, loads back to the same network. GraphML keeps all
+    but groups and the choice of attributes. Any other form is an edge list, a row to an event.
+    """
+    path = Path(path)
+    suffix = path.suffix.lower()
+    target = None if str(path) == "-" else path
+    if lossless or (lossless is None and suffix == ".linkpred"):
+        if suffix in (".csv", ".tsv", ".parquet", ".graphml"):
+            raise InputError(
+                f"A {suffix} file cannot hold all of a network. End the name with .linkpred."
+            )
+        write_text(lossless_lines(tidy), target, packed=suffix == ".linkpred")
+    elif suffix == ".graphml":
+        write_text(_graphml(tidy), target)
+    else:
+        format = format or (format_of(path, ".graphml", ".linkpred") if target else "csv")
+        fields = ["source", "target", *_event_fields(tidy)]
+        write_rows(_events(tidy, "id"), fields, format, target)
+        if tidy.directed or tidy.two_mode:
+            flags = ["--directed"] * tidy.directed + ["--two-mode"] * tidy.two_mode
+            note(f"To load this edge list again, give {' '.join(flags)}.")
+
+
+def _event_fields(tidy: Tidy) -> list[str]:
+    typed = tidy.first("FROM events WHERE type IS NOT NULL LIMIT 1")
+    present = {"weight": tidy.weighted, "time": tidy.clock, "type": typed}
+    return [name for name, is_there in present.items() if is_there]
+
+
+def _events(tidy: Tidy, column: str) -> Iterator[dict[str, object]]:
+    query = f"""
+        SELECT s.{column}, t.{column}, weight, time, type
+        FROM events JOIN nodes s ON s.key = source JOIN nodes t ON t.key = target
+        ORDER BY source, target, time, type, weight
+    """
+    for source, target, weight, time, kind in tidy.rows(query):
+        if time is not None and tidy.clock == "calendar":
+            time = format_time(time, "calendar")
+        elif time is not None and time.is_integer() and abs(time) < 2**53:
+            time = int(time)
+        yield {"source": source, "target": target, "weight": weight, "time": time, "type": kind}
+
+
+def _graphml(tidy: Tidy) -> Iterator[str]:
+    properties = tidy.rows("SELECT DISTINCT unnest(json_keys(properties)) FROM nodes ORDER BY 1")
+    names = ["label", "name", *["bipartite"] * tidy.two_mode, *(name for (name,) in properties)]
+    keys = {name: f"n{number}" for number, name in enumerate(dict.fromkeys(names))}
+    fields = _event_fields(tidy)
+    yield '<?xml version="1.0" encoding="UTF-8"?>\n'
+    yield '<graphml xmlns="http://graphml.graphdrawing.org/xmlns">\n'
+    for owner, declared in (("node", keys), ("edge", {field: field for field in fields})):
+        for name, key in declared.items():
+            kind = "double" if key == "weight" else "int" if name == "bipartite" else "string"
+            title = quoteattr(_checked(name))
+            yield f'  <key id="{key}" for="{owner}" attr.name={title} attr.type="{kind}"/>\n'
+    yield f'  <graph edgedefault="{"directed" if tidy.directed else "undirected"}">\n'
+    for key, side, label, name, written in tidy.rows("FROM nodes ORDER BY key"):
+        values = json.loads(written or "{}") | {"label": label} | ({"name": name} if name else {})
+        values |= {"bipartite": side} if tidy.two_mode else {}
+        data = "".join(_data(keys[name], value) for name, value in values.items())
+        yield f'    <node id="{key}">{data}</node>\n'
+    for event in _events(tidy, "key"):
+        data = "".join(_data(field, event[field]) for field in fields if event[field] is not None)
+        yield f'    <edge source="{event["source"]}" target="{event["target"]}">{data}</edge>\n'
+    yield "  </graph>\n</graphml>\n"
+
+
+def _data(key: str, value: object) -> str:
+    text = escape(_checked(str(value)), {"\r": "&#13;"})
+    return f'<data key="{key}">{text}</data>'
+
+
+def _checked(text: str) -> str:
+    if _NOT_XML.search(text):
+        raise InputError(
+            f"{shown(text)} has a control character, which GraphML cannot hold. "
+            "Export to .linkpred or .json."
+        )
+    return text
