@@ -1,10 +1,10 @@
 """A tidy network out to a file."""
 
+import html
 import json
 import re
 from collections.abc import Iterator
 from pathlib import Path
-from xml.sax.saxutils import escape, quoteattr
 
 from linkpred_neo4j.errors import InputError
 from linkpred_neo4j.feedback import note
@@ -75,7 +75,7 @@ def _graphml(tidy: Tidy) -> Iterator[str]:
     for owner, declared in (("node", keys), ("edge", {field: field for field in fields})):
         for name, key in declared.items():
             kind = "double" if key == "weight" else "int" if name == "bipartite" else "string"
-            title = quoteattr(_checked(name))
+            title = f'"{_escaped(name)}"'
             yield f'  <key id="{key}" for="{owner}" attr.name={title} attr.type="{kind}"/>\n'
     yield f'  <graph edgedefault="{"directed" if tidy.directed else "undirected"}">\n'
     for key, side, label, name, written in tidy.rows("FROM nodes ORDER BY key"):
@@ -90,14 +90,13 @@ def _graphml(tidy: Tidy) -> Iterator[str]:
 
 
 def _data(key: str, value: object) -> str:
-    text = escape(_checked(str(value)), {"\r": "&#13;"})
-    return f'<data key="{key}">{text}</data>'
+    return f'<data key="{key}">{_escaped(str(value))}</data>'
 
 
-def _checked(text: str) -> str:
+def _escaped(text: str) -> str:
     if _NOT_XML.search(text):
         raise InputError(
             f"{shown(text)} has a control character, which GraphML cannot hold. "
             "Export to .linkpred or .json."
         )
-    return text
+    return re.sub("[\t\r\n]", lambda found: f"&#{ord(found[0])};", html.escape(text))

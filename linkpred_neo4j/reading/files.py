@@ -7,10 +7,11 @@ import re
 import shutil
 import sys
 import zlib
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import partial
+from io import BufferedIOBase
 from pathlib import Path
 from typing import TextIO
 
@@ -22,7 +23,11 @@ from linkpred_neo4j.reading.tidy import Tidy
 
 CHUNK = 1 << 20
 
-_PACKERS = {rb"\x1f\x8b": gzip.open, rb"BZh\d1AY&SY": bz2.open, rb"\xfd7zXZ": lzma.open}
+_PACKERS: dict[bytes, Callable[[Path], BufferedIOBase]] = {
+    rb"\x1f\x8b": gzip.open,
+    rb"BZh\d1AY&SY": bz2.open,
+    rb"\xfd7zXZ": lzma.open,
+}
 _PACKED = r"(?i)\.(gz|bz2|xz)$"
 
 

@@ -116,7 +116,8 @@ def make_events(tidy: Tidy) -> None:
             INSERT INTO events
             SELECT {pair}, type, time, weight FROM keyed WHERE source != target
             UNION ALL
-            SELECT target, source, type, time, weight FROM keyed WHERE source != target AND both_ways
+            SELECT target, source, type, time, weight FROM keyed
+            WHERE source != target AND both_ways
             """
         )
     else:

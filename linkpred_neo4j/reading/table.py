@@ -2,15 +2,17 @@
 
 import json
 import math
+import secrets
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import date
 from functools import cached_property
+from itertools import islice
 from numbers import Integral, Real
 
 from linkpred_neo4j.errors import InputError
 from linkpred_neo4j.reading import limits
-from linkpred_neo4j.reading.tidy import LINES_NAMED, Skipped, Tidy
+from linkpred_neo4j.reading.tidy import BATCH, LINES_NAMED, Skipped, Tidy
 
 Row = tuple[int, Sequence[str]]
 
@@ -124,7 +126,25 @@ def table_of_rows(tidy: Tidy, label: str, rows: Iterable[Row], unit: str = "line
     """Store rows of text, which may differ in length."""
     relation = tidy.scratch_name()
     tidy.db.execute(f"CREATE TABLE {relation} (line BIGINT, cells VARCHAR[])")
-    tidy.add(relation, rows)
+    # One long text crosses into DuckDB several times faster than lists do. No input can hold
+    # the marks that part it, as they are drawn at random.
+    token = secrets.token_urlsafe(6)
+    between_rows, between_cells = f"\x1e{token}", f"\x1f{token}"
+    remaining = iter(rows)
+    while True:
+        lines, texts = [], []
+        for line, cells in islice(remaining, BATCH):
+            lines.append(line)
+            texts.append(between_cells.join(cells))
+        if not lines:
+            break
+        text = between_rows.join(texts)
+        text.encode()  # Half a surrogate pair fails here, as the UnicodeError that it is.
+        tidy.db.execute(
+            f"INSERT INTO {relation} "
+            "SELECT unnest(?::JSON::BIGINT[]), string_split(unnest(string_split(?, ?)), ?)",
+            [json.dumps(lines), text, between_rows, between_cells],
+        )
     (width,) = tidy.first(f"SELECT coalesce(max(len(cells)), 0) FROM {relation}")
     check_width(label, width)
     columns = [f"cells[{number}]" for number in range(1, width + 1)]

@@ -38,9 +38,8 @@ def read_delimited(tidy: Tidy, file: File, *, links: bool) -> Table:
         table.may_have_header = False
         table.directed, table.two_mode = konect[1] == "asym", konect[1] == "bip"
     elif splitter.comments:
-        table.note(
-            f"passed over {splitter.comments:,} comment line(s), from line {splitter.first_comment}."
-        )
+        count, first = splitter.comments, splitter.first_comment
+        table.note(f"passed over {count:,} comment line(s), from line {first}.")
     return table
 
 

@@ -112,8 +112,8 @@ class Graph:
     def _check_vertices(self) -> None:
         tidy, table = self.tidy, self._table
         if found := tidy.first(
-            "SELECT max(line), ref FROM vertices GROUP BY ref HAVING count(*) > 1 OR trim(ref) = '' "
-            "ORDER BY 1 LIMIT 1"
+            "SELECT max(line), ref FROM vertices GROUP BY ref "
+            "HAVING count(*) > 1 OR trim(ref) = '' ORDER BY 1 LIMIT 1"
         ):
             problem = f"two nodes have the id {shown(found[1])}" if found[1] else "a node has no id"
             raise table.error(found[0], f"{problem}. Give each node an id of its own.")

@@ -62,7 +62,7 @@ def read_items(
 def read_json(tidy: Tidy, file: File, options: ReadOptions, *, links: bool) -> Table:
     """Read a JSON list or JSON Lines a row at a time, or one JSON object as a whole."""
     values = _json_values(file)
-    first = next(values, (1, []))
+    first: tuple[int, Any] = next(values, (1, []))
     if isinstance(first[1], dict) and any(isinstance(v, list | dict) for v in first[1].values()):
         second = next(values, None)
         if second is None and not all(isinstance(v, str | int) for v in [*first[1].values()][:2]):
