@@ -197,6 +197,8 @@ def _readings(text: str, day_first: bool | None) -> list[tuple[str, str, str]]:
             return [(year, number, day)]
         case [first, second, year]:
             orders = {True: (year, second, first), False: (year, first, second)}
+            if day_first is None and re.match(r"\s*\d+\. ?(0?\d|1[012])\.", text):
+                day_first = True  # Only those who put the day first write it with points.
             return list(orders.values()) if day_first is None else [orders[day_first]]
     return []
 

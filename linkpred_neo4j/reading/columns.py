@@ -125,6 +125,8 @@ def _ends(table: Table, chosen: dict[str, int], groups: bool) -> dict[str, int]:
         # A numeric column before the text ones could well be an id.
         if len(free) > len(missing) <= len(kept) and (keeps is not _is_text or kept[0] == free[0]):
             free = kept
+    if [n for n in free if words.is_known(table.name(n))] == free[:2] and len(missing) == 2:
+        free = free[:2]
     if missing and len(free) != len(missing):
         raise InputError(
             f"{table.label}: which columns hold the two ends of a link? Choose from "

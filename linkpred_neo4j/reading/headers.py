@@ -32,7 +32,7 @@ def settle_link_header(
 
     def is_plainly_header(cells: Cells) -> bool:
         asked_for = wanted and wanted <= {cell.casefold() for cell in cells}
-        return header is not False and bool(asked_for or named_ends(cells))
+        return header is not False and bool(asked_for or _names_ends(table, cells))
 
     def has_header(first: Row) -> bool:
         if header is not None:
@@ -63,8 +63,20 @@ def settle_header(
         table.start_after(line)
         table.header = list(cells)
         _check_under_header(table, line)
+        _skip_rule(table)
     else:
         _check_without_header(table)
+
+
+def _names_ends(table: Table, cells: Cells) -> bool:
+    """A row such as user1,user2 heads the table only if the ids in it look different."""
+    if (ends := named_ends(cells)) is None:
+        return False
+    source, target = (cells[end] for end in ends)
+    if source[:-1] != target[:-1]:
+        return True
+    others = [row for _, row in table.sample if list(row) != list(cells)]
+    return bool(others) and not any(row[ends[0]].startswith(source[:-1]) for row in others)
 
 
 def _width(cells: Cells) -> int:
@@ -92,12 +104,19 @@ def _count_titles(rows: list[Row], is_plainly_header: Callable[[Cells], bool]) -
 def _guess_link_header(table: Table, first: Row) -> bool:
     """Judge a first row whose words do not name the two ends, by the rows below it."""
     line, cells = first
-    below = [row for _, row in table.sample[1:]]
+    below = [row for _, row in table.sample if row != cells]
     filled = [(cell, [row[n] for row in below if row[n]]) for n, cell in enumerate(cells) if cell]
-    if any(is_numeric(cell) for cell, _ in filled) or _ends_recur(table, first):
+    above_numbers = [cell for cell, column in filled if column and all(map(is_numeric, column))]
+    if any(map(is_known, above_numbers)):
+        return True
+    if any(is_numeric(cell) or cell in column for cell, column in filled):
         return False
-    above_numbers = any(column and all(map(is_numeric, column)) for _, column in filled)
-    if above_numbers or any(is_known(cell) and cell not in column for cell, column in filled):
+    if _ends_recur(table, first):
+        return False
+    known = [is_known(cell) for cell, _ in filled]
+    if above_numbers or any(known):
+        if not all(known):
+            table.note(f"took {table.unit} {line} for a header. If it is a link, give --no-header.")
         return True
     if not below or all(_shape(cell) in map(_shape, column) for cell, column in filled):
         return False
@@ -153,10 +172,17 @@ def _check_under_header(table: Table, line: int) -> None:
     table.columns, table.header = table.columns[:width], table.header[:width]
     # Files that were joined end to end repeat their header.
     again = f"cells = (SELECT cells FROM {table.stored} WHERE line = {line})"
-    if any(map(is_known, table.header)):
-        table.skip(f"{table.relation} WHERE {again}", "the header again")
-        if table.skipped and table.skipped[-1].reason == "the header again":
-            table.relation = f"(FROM {table.relation} WHERE NOT {again})"
+    if table.skip(f"{table.relation} WHERE {again}", "the header again"):
+        table.relation = f"(FROM {table.relation} WHERE NOT {again})"
+        table.sample = [row for row in table.sample if row[1][:width] != table.header]
+
+
+def _skip_rule(table: Table) -> None:
+    """Dashes under the header are a rule, or stand in a row of units."""
+    for line, cells in table.sample[:1]:
+        if sum(bool(re.fullmatch(r":?[-–=]+:?", cell)) for cell in cells) > 1:
+            table.skipped.append(Skipped("dashes under the header", 1, (line,), table.unit))
+            table.start_after(line)
 
 
 def _check_without_header(table: Table) -> None:

@@ -7,6 +7,10 @@ from linkpred_neo4j.reading.options import ReadOptions
 from linkpred_neo4j.reading.table import Table, cleaned, shown
 from linkpred_neo4j.reading.tidy import Tidy
 
+_ENDS = ("source", "target")
+# What a spreadsheet leaves where a formula failed. As an id, it would become a hub.
+_ERRORS = "('#N/A', '#REF!', '#VALUE!', '#NAME?', '#DIV/0!', '#NUM!', '#NULL!')"
+
 
 def gather_links(table: Table, columns: Columns) -> None:
     """Make `links`, the chosen columns of the complete rows as text, and account for the rest."""
@@ -14,7 +18,8 @@ def gather_links(table: Table, columns: Columns) -> None:
     cells = {**vars(columns), "direction": table.direction}
     selected = ", ".join(f"{table.cell(column)} AS {role}" for role, column in cells.items())
     tidy.db.execute(f"CREATE TABLE links AS SELECT line, {selected} FROM {table.relation}")
-    incomplete = "links WHERE source IS NULL OR target IS NULL"
+    missing = (f"{end} IS NULL OR ({end}[1] = '#' AND {end} IN {_ERRORS})" for end in _ENDS)
+    incomplete = f"links WHERE {' OR '.join(missing)}"
     if tidy.first(f"FROM {incomplete} LIMIT 1"):
         anything = cleaned(f"concat({', '.join(table.columns)})")
         table.skip(
@@ -23,16 +28,15 @@ def gather_links(table: Table, columns: Columns) -> None:
             "incomplete, with no source or no target",
         )
         tidy.db.execute(f"DELETE FROM {incomplete}")
-    for role in ("source", "target", "type"):
+    for role in (*_ENDS, "type"):
         check_length(table, "links", role)
     (complete,) = tidy.first("SELECT count(*) FROM links")
     tidy.report.skipped += table.skipped
     tidy.report.rows = complete + sum(skipped.count for skipped in table.skipped)
     if not complete and not table.vertices:
-        hint = " If its one row is a link, give --no-header."
         raise InputError(
             f"{table.label} holds no links: no row has both a source and a target. "
-            f"Check that it is the right file.{'' if table.sample else hint}"
+            "Check that it is the right file."
         )
 
 

@@ -89,6 +89,7 @@ def _tidy_up(tidy: Tidy, source: object, options: ReadOptions) -> None:
         )
         nodes.describe_nodes(node_table, ends, options.attributes)
     nodes.make_nodes(tidy, options.attributes)
+    nodes.note_look_alikes(table)
 
     if options.groups:
         links.make_groups(table)

@@ -61,6 +61,12 @@ def describe_nodes(table: Table, ends: tuple[str, str], attributes: Sequence[str
     )
     check_length(table, "listed", "id")
     table.skip("listed WHERE id IS NULL AND coalesce(name, properties) IS NOT NULL", "no id")
+    totals = (
+        "listed WHERE line = (SELECT max(line) FROM listed WHERE id IS NOT NULL) "
+        "AND lower(id) IN ('total', 'totals') AND id NOT IN (SELECT id FROM linked)"
+    )
+    if table.skip(totals, "a row of totals"):
+        tidy.db.execute(f"DELETE FROM {totals}")
     for skipped in table.skipped:
         table.note(f"s{str(skipped)[1:]}")
     side = _side(table, key, ends) if tidy.two_mode else "0"
@@ -103,6 +109,22 @@ def make_nodes(tidy: Tidy, attributes: Sequence[str]) -> None:
         )
 
 
+def note_look_alikes(table: Table) -> None:
+    """Point out ids that may be one node typed in two ways, such as Ann and ANN, or 1 and 1.0."""
+    folded = r"regexp_replace(lower(id), '\.0*$', '')"
+    count, first, second = table.tidy.first(
+        "SELECT count(*), min(first), arg_min(second, first) FROM ("
+        "SELECT min(id) AS first, max(id) AS second FROM nodes SEMI JOIN ("
+        f"SELECT side, {folded} AS alike FROM nodes GROUP BY ALL HAVING count(*) > 1"
+        f") AS shared ON shared.side = nodes.side AND alike = {folded} GROUP BY side, {folded})"
+    )
+    if count:
+        table.note(
+            f"ids count exactly as written, so {shown(first)} and {shown(second)} are two nodes"
+            f"{f', and {count - 1:,} more are as alike' if count > 1 else ''}."
+        )
+
+
 def _property_names(tidy: Tidy, attributes: Sequence[str]) -> tuple[str, ...]:
     """Spell each attribute as the data does."""
     if not attributes:
@@ -128,14 +150,18 @@ def _property_names(tidy: Tidy, attributes: Sequence[str]) -> tuple[str, ...]:
 
 
 def _settle_header(table: Table, id_headings: list[str]) -> None:
+    def is_linked(cell: str) -> bool:
+        return bool(table.tidy.first("FROM linked WHERE id = ?", cell))
+
     def is_plainly_header(cells: Cells) -> bool:
-        return any(words.plain(cell) in id_headings for cell in cells)
+        headed = any(words.plain(cell) in id_headings for cell in cells)
+        return headed and not is_linked(cells[0])
 
     def has_header(first: Row) -> bool:
         line, cells = first
-        if is_plainly_header(cells):
+        if any(words.plain(cell) in id_headings for cell in cells):
             return True
-        if is_numeric(cells[0]) or table.tidy.first("FROM linked WHERE id = ?", cells[0]):
+        if is_numeric(cells[0]) or is_linked(cells[0]):
             return False
         if sum(map(bool, cells)) > 1 or words.is_known(cells[0]):
             return True

@@ -78,7 +78,7 @@ def _read_file(tidy: Tidy, file: File, options: ReadOptions, links: bool) -> Tab
         )
     kind = "xml" if start.startswith(b"<?xml") else _kind_of_text(file)
     if kind is None:
-        return read_delimited(tidy, file, links=links)
+        return read_delimited(tidy, file, options.header, links=links)
     if kind == "json":
         return records.read_json(tidy, file, options, links=links)
     if not links:

@@ -69,16 +69,12 @@ class Table:
         """Make the error for a bad row."""
         return error_at(self.label, line, problem, self.unit)
 
-    def lines(self, rows: str, reason: str, *parameters: object) -> Skipped | None:
-        """Count the rows that `FROM rows` gives, and name the first of them."""
-        query = f"SELECT count(*), min(line, {LINES_NAMED}) FROM {rows}"
-        count, lines = self.tidy.first(query, *parameters)
-        return Skipped(reason, count, tuple(lines), self.unit) if count else None
-
-    def skip(self, rows: str, reason: str, *parameters: object) -> None:
-        """Account for the rows that `FROM rows` gives as left out."""
-        if found := self.lines(rows, reason, *parameters):
-            self.skipped.append(found)
+    def skip(self, rows: str, reason: str) -> bool:
+        """Account for the rows that `FROM rows` gives as left out, and tell if there are any."""
+        count, lines = self.tidy.first(f"SELECT count(*), min(line, {LINES_NAMED}) FROM {rows}")
+        if count:
+            self.skipped.append(Skipped(reason, count, tuple(lines), self.unit))
+        return bool(count)
 
     def note(self, message: str) -> None:
         """Add a remark about this table to the report."""

@@ -71,7 +71,7 @@ def times(table: Table, heading: str, options: ReadOptions) -> tuple[str, Clock]
     fitting = [sql for sql in readings if not _first_misfit(table, "time", sql)]
     if len(fitting) == 1:
         return fitting[0], clock
-    either = f"coalesce({', '.join([*readings, number])})"
+    either = _either(readings)
     if options.time is None and options.clock is None and _leave_out(table, "time", either):
         return None
     raise _time_error(table, readings, bool(fitting), clock, options.day_first)
@@ -87,7 +87,9 @@ def _time_error(
             f"the date {shown(text)} could have the day or the month first, and no other date "
             "settles it. Say which with --day-first or --month-first.",
         )
-    line, text = max(_first_misfit(table, "time", sql) for sql in readings)
+    line, text = _first_misfit(table, "time", _either(readings)) or max(
+        _first_misfit(table, "time", sql) for sql in readings
+    )
     problem = f"the date {shown(text)} has its day and month in another order than those above it."
     try:
         with suppress(AmbiguousDateError):
@@ -95,6 +97,11 @@ def _time_error(
     except InputError as error:
         problem = f"t{str(error)[1:]}"
     return table.error(line, f"{problem} To load without times, give --time none.")
+
+
+def _either(readings: list[str]) -> str:
+    """Give SQL that is NULL only for a cell that is no time on any clock."""
+    return f"coalesce({', '.join([*readings, _as_number('time')])})"
 
 
 def _numbered_times(table: Table, heading: str, wanted: Clock | None) -> tuple[str, Clock] | None:
@@ -146,11 +153,10 @@ def _has_values(table: Table, column: str) -> bool:
 
 def _first_misfit(table: Table, column: str, sql: str) -> tuple[int, str]:
     """Give the line and text of the first cell that `sql` cannot read, or an empty tuple."""
-    found = table.tidy.first(
+    return table.tidy.first(
         f"SELECT line, {column} FROM links WHERE {column} IS NOT NULL AND ({sql}) IS NULL "
         "ORDER BY line LIMIT 1"
     )
-    return found
 
 
 def _leave_out(table: Table, column: str, sql: str) -> bool:

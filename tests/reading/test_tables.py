@@ -28,6 +28,10 @@ from linkpred_neo4j.reading import limits, read_network, read_pairs
         "# source, target\na,b\n# later, more\nb,c\n",
         "source,target\na,b\nsource,target\nb,c\n",
         ",person1,person2,remark\n0,a,b,x\n1,b,c,y\n",
+        "person,colleague,remark\na,b,x\nb,c,y\n",
+        "| from | to |\n|---|---|\n| a | b |\n| b | c |\n",
+        "```csv\na,b\nb,c\n```\n",
+        "# from, to\nsource,target\na,b\nb,c\nc,#N/A\n",
         "one,other,how many\na,b,3\nb,c,4\n",
     ],
 )
@@ -81,6 +85,19 @@ def test_a_first_row_that_could_be_either_needs_an_option(read):
         read(text)
     assert read(text, header=True).links == ["Cy-Dee"]
     assert read(text, header=False).links == ["Ann-Bob", "Cy-Dee"]
+
+
+@pytest.mark.parametrize("text", ["user1,user2\nuser3,user4\n", "Team B,Team C\nTeam A,Team B\n"])
+def test_numbered_ids_are_not_taken_for_a_header(read, text):
+    assert len(read(text).links) == 2
+
+
+def test_a_commented_header_stays_a_comment_with_no_header(read):
+    assert read("# FromNodeId\tToNodeId\n1\t2\n", header=False).links == ["1-2"]
+
+
+def test_ids_that_look_alike_are_pointed_out(see):
+    assert "'ANN' and 'Ann' are two nodes" in see([("Ann", "Bob"), ("ANN", "Cy")]).notes
 
 
 def test_a_first_row_is_a_link_if_its_id_recurs_far_down(read):

@@ -35,7 +35,7 @@ def test_weights_are_read_in_the_spelling_of_their_column(read, cells, expected)
         ("weight", ("1", "1,234"), "line 3.*thousands or decimals"),
         ("weight", ("1.5", "2,5"), "line 3.*another decimal mark"),
         ("date", ("03/04/2024",), "line 2.*--day-first or --month-first"),
-        ("date", ("14/03/2024", "03/14/2024"), "line 3.*another order"),
+        ("date", ("14/03/2024", "03/14/2024", "03/04/2024"), "line 3.*another order"),
         ("date", ("2024-03-14", "2024-02-30"), "line 3: the time '2024-02-30' is not a date"),
         ("date", ("1", "soon"), "line 3: the time 'soon'"),
     ],
@@ -65,6 +65,7 @@ def test_none_leaves_a_column_out(read):
     [
         ("2024-03-14", "2024-03-04 00:00:00"),
         ("14/03/2024", "04/03/2024"),
+        ("14.03.2024", "4.3.2024"),
         ("3/14/24", "3/4/24"),
         ("20240314", "20240304"),
         ("45365", "45355"),

@@ -20,14 +20,16 @@ _NUMBERS = r"[-+.\deE]+(\s+[-+.,\deE]+)+"
 _KONECT = r"%\s*(sym|asym|bip)\b\s*(\w*)"
 
 
-def read_delimited(tidy: Tidy, file: File, *, links: bool) -> Table:
+def read_delimited(tidy: Tidy, file: File, header: bool | None, *, links: bool) -> Table:
     """Read a table of links or, with `links` false, of nodes, which may have just one column."""
     head = [line.strip() for _, line in islice(file.lines(), SAMPLE) if line.strip()]
-    body = [line for line in head if line[0] not in _MARKS] or head
+    body = [line for line in head if not line.startswith((*_MARKS, "```"))] or head
     if links and body and all(re.fullmatch(r"\S+ \S+ \{.*\}", line) for line in body):
         return read_items(tidy, file.label, _networkx_triples(file), "line", header=False)
     separator = _separator(body, links)
     splitter = _Splitter(file, separator, body)
+    if links and header is not False:
+        splitter.find_commented_header(head, body)
     table = table_of_rows(tidy, file.label, splitter.rows())
     table.may_have_header = True
     table.decimal_comma = separator == ";"
@@ -57,7 +59,9 @@ def _separator(lines: list[str], links: bool) -> str | None:
     if best == "," and all(re.fullmatch(r"[^\s,]+ [^\s,]+ -?\d+(,\d+)?", line) for line in lines):
         return None
     if links:
-        return best if 2 * shares[best] >= len(lines) else None
+        if 2 * shares[best] >= len(lines):
+            return best
+        return None if 2 * sum(len(line.split()) > 1 for line in lines) > len(lines) else "\t"
     if 2 * shares[best] > len(lines):
         return best
     # A single column of names has spaces too, but not the same number on every line.
@@ -73,14 +77,15 @@ class _Splitter:
         self.separator = separator
         self.widths = {len(line.split(separator)) for line in sample}
         self.numbered = all(line[0].isdigit() for line in sample[1:] or sample)
+        self.commented_header: str | None = None
         self.comments = 0
         self.first_comment = 0
 
     def rows(self) -> Iterator[Row]:
-        lines, separator = self.file.lines(), self.separator
+        lines, separator, marks = self.file.lines(), self.separator, _MARKS + "`"
         for number, line in lines:
-            if line.lstrip(" ")[:1] in _MARKS:
-                if self._is_header(line):
+            if line.lstrip(" ")[:1] in marks:
+                if line.strip() == self.commented_header:
                     line = line.lstrip(_MARKS + " ")
                 elif self._is_comment(line.strip()):
                     self.comments += 1
@@ -92,11 +97,17 @@ class _Splitter:
                 cells = line.rstrip("\r\n").split(separator)
             yield number, [restore_formula(cell) for cell in cells] if "'" in line else cells
 
-    def _is_header(self, line: str) -> bool:
-        cells = line.lstrip(_MARKS + " ").split(self.separator)
-        return len(cells) in self.widths and named_ends(cells) == (0, 1)
+    def find_commented_header(self, head: list[str], body: list[str]) -> None:
+        """Look for a header such as "# FromNodeId ToNodeId" among the opening comments."""
+        if body and not named_ends(body[0].split(self.separator)):
+            for line in head[: head.index(body[0]) + 1]:
+                cells = line.lstrip(_MARKS + " ").split(self.separator)
+                if len(cells) in self.widths and named_ends(cells) == (0, 1):
+                    self.commented_header = line
 
     def _is_comment(self, line: str) -> bool:
+        if line.startswith("`"):
+            return line.startswith("```")  # the fence round a table pasted from Markdown
         return (
             self.numbered
             or line[1:2] in ("", " ", "\t", *_MARKS)

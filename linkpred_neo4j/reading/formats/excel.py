@@ -7,18 +7,19 @@ from itertools import islice
 from typing import Any
 
 import openpyxl
-from openpyxl.cell.cell import ERROR_CODES
 
 from linkpred_neo4j.errors import InputError
 from linkpred_neo4j.reading.files import File, check_unpacked
+from linkpred_neo4j.reading.headers import TITLE_ROWS
 from linkpred_neo4j.reading.table import Row, Table, shown, table_of_rows, text_of
 from linkpred_neo4j.reading.tidy import Tidy
+from linkpred_neo4j.reading.words import named_ends
 
 _LAST_ROW = 1 << 20
 
 
 def read_excel(tidy: Tidy, file: File, sheet: str | None, *, links: bool) -> Table:
-    """Read the given sheet, or one that is named for links or nodes, or the first with cells."""
+    """Read the given sheet, or else the likeliest by its name, its header and its length."""
     table = table_of_rows(tidy, file.label, _read(tidy, file, sheet, links), "row")
     # Cells cannot run into each other here, so the rows need no check of their length.
     table.may_have_header, table.stored = True, None
@@ -54,7 +55,13 @@ def _choose(tidy: Tidy, file: File, sheets: list[Any], wanted: str | None, links
         raise InputError(f"{file.label} has no sheet {shown(wanted)}. Choose from {titles}.")
     usual = ("edges", "links", "connections") if links else ("nodes", "vertices", "elements")
     filled = [s for s in sheets if s.sheet_state == "visible" and next(_rows(s), None)] or sheets
-    chosen = min(filled, key=lambda sheet: sheet.title.strip().casefold() not in usual)
+
+    def promise(sheet: Any) -> tuple[bool, bool, int]:
+        rows = [cells for _, cells in islice(_rows(sheet), TITLE_ROWS)]
+        headed = any(named_ends(cells) for cells in rows)
+        return sheet.title.strip().casefold() in usual, headed == links, len(rows)
+
+    chosen = max(filled, key=promise)
     if len(filled) > 1:
         advice = " For another, give --sheet." if links else ""
         tidy.report.notes.append(
@@ -70,5 +77,4 @@ def _rows(sheet: Any) -> Iterator[Row]:
         while cells and not cells[-1]:
             cells.pop()
         if cells:
-            # An error such as #N/A is no id, but it must not pass for an empty weight or time.
-            yield number, ["" if n < 2 and c in ERROR_CODES else c for n, c in enumerate(cells)]
+            yield number, cells

@@ -3,7 +3,7 @@
 import json
 import re
 from collections.abc import Iterable, Iterator, Mapping
-from itertools import chain
+from itertools import chain, islice
 from typing import Any
 
 from linkpred_neo4j.errors import InputError
@@ -62,13 +62,16 @@ def read_items(
 def read_json(tidy: Tidy, file: File, options: ReadOptions, *, links: bool) -> Table:
     """Read a JSON list or JSON Lines a row at a time, or one JSON object as a whole."""
     values = _json_values(file)
-    first: tuple[int, Any] = next(values, (1, []))
-    if isinstance(first[1], dict) and any(isinstance(v, list | dict) for v in first[1].values()):
-        second = next(values, None)
-        if second is None and not all(isinstance(v, str | int) for v in [*first[1].values()][:2]):
-            return read_mapping(tidy, file.label, first[1], options, links=links)
-        values = chain([second] if second else [], values)
-    items = chain([first], values)
+    opening = list(islice(values, 2))
+    with file.text() as stream:
+        is_object = stream.read(CHUNK).lstrip().startswith("{")
+    if is_object and len(opening) == 1:
+        document = opening[0][1]
+        nested = [isinstance(value, list | dict) for value in document.values()]
+        ends = words.named_ends(list(document))
+        if nested[ends[0]] if ends else any(nested):
+            return read_mapping(tidy, file.label, document, options, links=links)
+    items = chain(opening, values)
     return read_items(tidy, file.label, items, "line", header=options.header, links=links)
 
 
