@@ -8,6 +8,7 @@ import math
 import re
 from contextlib import suppress
 from datetime import UTC, date, datetime, timedelta
+from functools import lru_cache
 from typing import Literal
 
 from linkpred_neo4j.errors import InputError
@@ -165,16 +166,25 @@ def _written_date(text: str, day_first: bool | None) -> datetime | None:
         since_midnight = timedelta(hours=hours, minutes=int(minute), seconds=seconds)
         since_midnight += zone if sign == "-" else -zone
         rest = f"{rest[: found.start()]} {rest[found.end() :]}"
-    days = set()
-    for year, month, day in _readings(re.sub(_FILLER, " ", rest), day_first):
-        with suppress(ValueError, OverflowError):
-            days.add(datetime(_full_year(year), int(month), int(day), tzinfo=UTC) + since_midnight)
+    try:
+        days = {day + since_midnight for day in _days(rest, day_first)}
+    except OverflowError:
+        return None
     if len(days) > 1:
         raise AmbiguousDateError(
             f"The date {text!r} could be {min(days):%d %B} or {max(days):%d %B}. "
             "Write it with the year first, like 2024-03-31."
         )
     return days.pop() if days else None
+
+
+@lru_cache(maxsize=4096)  # A file has many times to each day.
+def _days(text: str, day_first: bool | None) -> tuple[datetime, ...]:
+    days = []
+    for year, month, day in _readings(re.sub(_FILLER, " ", text), day_first):
+        with suppress(ValueError, OverflowError):
+            days.append(datetime(_full_year(year), int(month), int(day), tzinfo=UTC))
+    return tuple(days)
 
 
 def _readings(text: str, day_first: bool | None) -> list[tuple[str, str, str]]:

@@ -29,6 +29,7 @@ _PACKERS: dict[bytes, Callable[[Path], BufferedIOBase]] = {
     rb"\xfd7zXZ": lzma.open,
 }
 _PACKED = r"(?i)\.(gz|bz2|xz)$"
+_USUAL = r"(?i)\.?(\w{0,5}|ndjson|parquet|graphml|edgelist|linkpred)"
 
 
 @dataclass(frozen=True)
@@ -90,16 +91,17 @@ class File:
 
 def stem(path: Path) -> str | None:
     """Give a file's name without its extensions. KONECT's files are named out.NAME."""
-    name = re.sub(_PACKED, "", path.name)
-    if re.fullmatch(r"out\..{8,}|out\..*[_-].*", name):
-        return name.removeprefix("out.")
-    return Path(name).stem if str(path) != "-" and path.is_file() else None
+    if _is_stream(path):
+        return None
+    name = Path(re.sub(_PACKED, "", path.name))
+    konect = name.stem == "out" and not re.fullmatch(_USUAL, name.suffix)
+    return name.suffix[1:] if konect else name.stem
 
 
 def open_file(tidy: Tidy, path: Path, encoding: str | None) -> File:
     """Find a file, or take in a pipe ("-" is standard input), and unpack it if it is packed."""
     label = "standard input" if str(path) == "-" else printable(path.name or str(path))
-    if str(path) == "-" or not path.is_file():
+    if _is_stream(path):
         pipe, path = path, tidy.scratch_file()
         with path.open("wb") as copy:
             if str(pipe) == "-":
@@ -123,6 +125,10 @@ def open_file(tidy: Tidy, path: Path, encoding: str | None) -> File:
                 ) from error
             return File(unpacked, label, encoding)
     return file
+
+
+def _is_stream(path: Path) -> bool:
+    return str(path) in ("-", "/dev/stdin") or not path.is_file()
 
 
 def check_unpacked(file: File, size: int) -> None:

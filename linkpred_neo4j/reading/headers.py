@@ -28,7 +28,7 @@ def settle_link_header(
     is_node: Callable[[str], bool] | None = None,
 ) -> None:
     """Take the titles and header off a table of links. `names` are columns that were asked for."""
-    wanted = {name.strip().casefold() for name in names if not name.isdigit()}
+    wanted = {name.strip().casefold() for name in names if not name.lstrip("-").isdigit()}
 
     def is_plainly_header(cells: Cells) -> bool:
         asked_for = wanted and wanted <= {cell.casefold() for cell in cells}
@@ -37,7 +37,7 @@ def settle_link_header(
     def has_header(first: Row) -> bool:
         if header is not None:
             return header
-        if is_plainly_header(first[1]):
+        if wanted or is_plainly_header(first[1]):
             return True
         if is_node and any(is_node(cell) for cell in first[1][:2] if cell):
             return False

@@ -167,6 +167,8 @@ def make_groups(table: Table) -> None:
         "SELECT arg_max(group_id, size), max(size), sum(size * (size - 1) // 2), sum(size) "
         "FROM (SELECT group_id, count(*) AS size FROM joined GROUP BY ALL)"
     )
+    if size is None:
+        raise InputError(f"{table.label} holds no groups. Check that it is the right file.")
     if size > limits.GROUP_SIZE:
         raise InputError(
             f"{table.label}: the group {shown(largest)} has {size:,} members, and the limit is "

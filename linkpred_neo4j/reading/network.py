@@ -10,7 +10,7 @@ from pathlib import Path
 import duckdb
 
 from linkpred_neo4j.errors import InputError
-from linkpred_neo4j.feedback import note
+from linkpred_neo4j.feedback import note, progress
 from linkpred_neo4j.reading import links, lossless, nodes
 from linkpred_neo4j.reading.columns import choose_columns, note_unused
 from linkpred_neo4j.reading.files import File, stem
@@ -32,10 +32,10 @@ def read_network(data: object, options: ReadOptions | None = None) -> Tidy:
         (3, 2)
     """
     options = options or ReadOptions()
-    with _reading() as tidy:
+    with _reading() as tidy, progress("Reading"):
         source = opened(tidy, data, options.encoding)
         if isinstance(data, str | os.PathLike):
-            tidy.name = stem(Path(data))
+            tidy.name = stem(Path(data).expanduser())
         if isinstance(source, File) and re.match(lossless.START, source.start(40)):
             lossless.read_lossless(tidy, source, options)
         else:
@@ -112,7 +112,10 @@ def _reading() -> Iterator[Tidy]:
         yield tidy
     except BaseException as error:
         tidy.close()
-        if isinstance(error.__cause__, KeyboardInterrupt):  # DuckDB wraps a Ctrl-C.
+        cause = error
+        while cause.__cause__:
+            cause = cause.__cause__
+        if cause is not error and isinstance(cause, KeyboardInterrupt):  # DuckDB wraps a Ctrl-C.
             raise KeyboardInterrupt from error
         if isinstance(error, OSError) and error.filename:
             raise InputError(

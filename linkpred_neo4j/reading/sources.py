@@ -36,7 +36,7 @@ _EXTENSIONS = {
 def opened(tidy: Tidy, data: object, encoding: str | None) -> object:
     """Turn a path into a `File`, and leave any other data as it is."""
     if isinstance(data, str | os.PathLike):
-        return open_file(tidy, Path(data), encoding)
+        return open_file(tidy, Path(data).expanduser(), encoding)
     return data
 
 

@@ -13,7 +13,8 @@ FORMATS = Path(os.environ.get("LINKPRED_DATA", "absent"), "formats")
 
 SAMPLES = {
     "a.net": '*Vertices 4\n1 "n one"\n2 "b"\n3 "c"\n4 "d"\n*Arcs\n1 2\n*Edgeslist\n2 3 4\n',
-    "a.paj": '*Partition kind\n*Vertices 3\n7\n8\n9\n*Network n\n*Vertices 3 1\n*Matrix :1 "likes"\n0 2\n',
+    "a.paj": "*Partition kind\n*Vertices 3\n7\n8\n9\n*Network n\n"
+    '*Vertices 3 1\n*Matrix :1 "likes"\n0 2\n',
     "a.mtx": "%%MatrixMarket matrix array real symmetric\n2 2\n0\n1.5\n0\n",
     "a.gml": 'graph [ node [ id 1 label "A&amp;B" graphics [ x 1 ] ] node [ id 2 label "é" ]\n'
     "edge [ source 1 target 2 value 3 ] edge [ source 1 target 2 ] ]",

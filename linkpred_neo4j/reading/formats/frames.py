@@ -12,6 +12,9 @@ from linkpred_neo4j.reading.files import File
 from linkpred_neo4j.reading.table import Table, check_width, text_of
 from linkpred_neo4j.reading.tidy import Tidy
 
+# Damage that reaches a column's name fails outside DuckDB's own errors.
+_FAILURES = (duckdb.Error, UnicodeError, RuntimeError)
+
 
 def read_pandas(tidy: Tidy, frame: Any) -> Table:
     """Read a pandas DataFrame. An index counts as columns if it has a name."""
@@ -38,7 +41,7 @@ def read_parquet(tidy: Tidy, file: File) -> Table:
     copy = shutil.copyfile(file.path, tidy.scratch_file())
     try:
         relation = tidy.db.read_parquet(str(copy), hive_partitioning=False)
-    except (duckdb.Error, UnicodeError) as error:
+    except _FAILURES as error:
         raise _unreadable(file.label, error) from error
     return _read_typed(tidy, file.label, relation)
 
@@ -56,7 +59,7 @@ def _read_typed(tidy: Tidy, label: str, source: object, names: list[str] | None 
             f"FROM {view} AS source({', '.join(aliases)})"
         )
         tidy.db.unregister(view)
-    except (duckdb.Error, UnicodeError) as error:
+    except _FAILURES as error:
         raise _unreadable(label, error) from error
     columns = [_as_text(alias, column[1]) for alias, column in zip(aliases, described, strict=True)]
     numbered = all(re.fullmatch(r"(column_?)?\d+", name) for name in names)

@@ -71,12 +71,8 @@ def _entries(file: File, tokens: Tokens, depth: int) -> Iterator[tuple[int, str,
             )
         if value[0] == '"':
             yield line, key, re.sub(r"&#?\w{1,9};", lambda m: html.unescape(m[0]), value[1:-1])
-        else:
-            yield line, key, None if value == "[" else "" if value == "NAN" else _number(value)
-
-
-def _number(token: str) -> str:
-    return token.removesuffix(".0")
+        elif value != "NAN":
+            yield line, key, None if value == "[" else value.removesuffix(".0")
 
 
 def _tokens(file: File) -> Tokens:

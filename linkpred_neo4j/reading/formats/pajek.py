@@ -3,6 +3,7 @@
 import re
 from collections import defaultdict
 
+from linkpred_neo4j.errors import InputError
 from linkpred_neo4j.reading.files import File
 from linkpred_neo4j.reading.formats.graph import Graph
 from linkpred_neo4j.reading.table import shown
@@ -22,9 +23,9 @@ def read_pajek(graph: Graph, file: File) -> None:
                 reader.open_section(text)
             elif text and text[0] not in "%#":
                 reader.read_line(text)
+        except InputError:
+            raise
         except (ValueError, IndexError) as error:
-            if error.__class__ not in (ValueError, IndexError):
-                raise
             raise file.error(
                 reader.line, f"{shown(text)} is not what Pajek has here. Correct that line."
             ) from error
