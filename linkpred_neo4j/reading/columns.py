@@ -50,8 +50,8 @@ def choose_columns(table: Table, options: ReadOptions) -> Columns:
         taken = {*chosen.values(), table.direction}
         found = [n for heading in headings for n, name in enumerate(names) if name == heading]
         found = [column for column in found if column not in taken]
-        # In a table of two columns, both are ends whatever they are called.
-        if found and role not in {*chosen, *left_out} and len(names) > 2:
+        # In a table of two columns, a date or a type is one of the ends.
+        if found and role not in {*chosen, *left_out} and (len(names) > 2 or role == "weight"):
             chosen[role] = found[0]
     chosen |= _ends(table, chosen, options.groups)
     if chosen["source"] == chosen["target"]:
@@ -118,8 +118,6 @@ def _ends(table: Table, chosen: dict[str, int], groups: bool) -> dict[str, int]:
         return dict(zip(missing, named, strict=True))
     if not table.header:
         free = free[: len(missing)]
-    elif len(missing) == 2:
-        _refuse_half_named(table)
     for keeps in (_is_named, _is_no_measure, _is_text):
         kept = [column for column in free if keeps(table, column)]
         # A numeric column before the text ones could well be an id.
@@ -132,17 +130,14 @@ def _ends(table: Table, chosen: dict[str, int], groups: bool) -> dict[str, int]:
             f"{table.label}: which columns hold the two ends of a link? Choose from "
             f"{_listed(table, list(range(len(table.columns))))} with --source and --target."
         )
-    if groups and len(missing) == 2:
-        free.sort(key=lambda n: not words.GROUPS & set(words.plain(table.name(n)).split()))
+    if len(missing) == 2:
+        free.sort(key=lambda column: _rank_as_source(table.name(column), groups))
     return dict(zip(missing, free, strict=False))
 
 
-def _refuse_half_named(table: Table) -> None:
-    """With a target but no source, the next column along is seldom the other end."""
-    names = {words.plain(name) for name in table.header or ()}
-    if len(names & {"source", "target"}) == 1 and len(names) > 2:
-        absent = "source" if "target" in names else "target"
-        raise InputError(f"{table.label} has no {absent} column. Name it with --{absent}.")
+def _rank_as_source(name: str, groups: bool) -> int:
+    said = set(words.plain(name).split())
+    return ("target" in said) - bool(said & (words.GROUPS if groups else {"source"}))
 
 
 def _is_named(table: Table, column: int) -> bool:

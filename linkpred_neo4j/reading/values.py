@@ -15,6 +15,7 @@ from linkpred_neo4j.reading.table import Table, shown
 from linkpred_neo4j.times import DAY, AmbiguousDateError, Clock, clock_of, parse_time
 
 _ISO = r"\d{4}-\d\d-\d\d([ T]\d\d:\d\d:\d\d(\.\d{1,9})?Z?)?"
+_LONGEST = 60
 _SPREADSHEET_1970 = 25_569
 
 
@@ -62,15 +63,22 @@ def times(table: Table, heading: str, options: ReadOptions) -> tuple[str, Clock]
     if clock == "calendar" and not _first_misfit(table, "time", iso):
         return iso, clock
 
-    def read(day_first: bool | None) -> str:
-        return _convert(table, "time", partial(parse_time, clock=clock, day_first=day_first))
-
-    readings = [read(options.day_first)]
-    if options.day_first is None and _first_misfit(table, "time", readings[0]):
-        readings = [read(True), read(False)]
-    fitting = [sql for sql in readings if not _first_misfit(table, "time", sql)]
+    readers = [partial(parse_time, clock=clock, day_first=options.day_first)]
+    if options.day_first is None:
+        readers += [partial(readers[0], day_first=order) for order in (True, False)]
+    # Trying a few cells first spares a pass over the whole column for each wrong order.
+    few = list(table.tidy.rows("SELECT DISTINCT time FROM links WHERE time IS NOT NULL LIMIT 200"))
+    fitting = []
+    for reader in readers:
+        if all(_attempt(reader, text) is not None for (text,) in few):
+            sql = _convert(table, "time", reader)
+            if not _first_misfit(table, "time", sql):
+                fitting.append(sql)
+                if reader is readers[0]:
+                    break
     if len(fitting) == 1:
         return fitting[0], clock
+    readings = fitting or [_convert(table, "time", reader) for reader in readers[-2:]]
     either = _either(readings)
     if options.time is None and options.clock is None and _leave_out(table, "time", either):
         return None
@@ -93,7 +101,7 @@ def _time_error(
     problem = f"the date {shown(text)} has its day and month in another order than those above it."
     try:
         with suppress(AmbiguousDateError):
-            parse_time(text[:60], clock, day_first=day_first)
+            parse_time(text[:_LONGEST], clock, day_first=day_first)
     except InputError as error:
         problem = f"t{str(error)[1:]}"
     return table.error(line, f"{problem} To load without times, give --time none.")
@@ -171,18 +179,18 @@ def _leave_out(table: Table, column: str, sql: str) -> bool:
     return True
 
 
+def _attempt(read: Callable[[str], float], text: str) -> float | None:
+    try:
+        return read(text) if len(text) <= _LONGEST else None
+    except ValueError:
+        return None
+
+
 def _convert(table: Table, column: str, read: Callable[[str], float]) -> str:
     """Read each different text once, and give the SQL that looks up the result, or NULL."""
     tidy = table.tidy
-
-    def attempt(text: str) -> float | None:
-        try:
-            return read(text) if len(text) <= 60 else None
-        except ValueError:
-            return None
-
     lookup = tidy.scratch_name()
     tidy.db.execute(f"CREATE TABLE {lookup} (text VARCHAR, number DOUBLE)")
     texts = tidy.rows(f"SELECT DISTINCT {column} FROM links WHERE {column} IS NOT NULL")
-    tidy.add(lookup, ((text, attempt(text)) for (text,) in texts))
+    tidy.add(lookup, ((text, _attempt(read, text)) for (text,) in texts))
     return f"(SELECT number FROM {lookup} WHERE text = links.{column})"

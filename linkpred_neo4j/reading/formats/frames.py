@@ -24,8 +24,8 @@ def read_pandas(tidy: Tidy, frame: Any) -> Table:
     frame = frame.set_axis([f"c{number}" for number in range(len(names))], axis=1)
     for name, kind in frame.dtypes.items():
         # DuckDB would guess the type of Python objects from a sample of them.
-        if kind.kind not in "iufbM" and str(kind) not in ("str", "string"):
-            frame[name] = frame[name].astype(object).map(text_of)
+        if kind.kind not in "iufbM":
+            frame[name] = frame[name].astype(object).map(text_of).astype(object)
     return _read_typed(tidy, "the table", frame, names)
 
 
