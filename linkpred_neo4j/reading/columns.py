@@ -6,7 +6,7 @@ from linkpred_neo4j.errors import InputError
 from linkpred_neo4j.reading import words
 from linkpred_neo4j.reading.headers import is_numeric, settle_link_header
 from linkpred_neo4j.reading.options import Column, ReadOptions
-from linkpred_neo4j.reading.table import Table, shown
+from linkpred_neo4j.reading.table import SAMPLE, Table, shown
 
 
 @dataclass
@@ -29,6 +29,8 @@ def choose_columns(table: Table, options: ReadOptions) -> Columns:
     }
     left_out = {role for role in words.ROLES if str(given.get(role, 0)).casefold() in ("none", "")}
     given = {role: choice for role, choice in given.items() if role not in left_out}
+    if table.may_have_header and "source" not in given:
+        _refuse_adjacency(table)
     settle_link_header(table, options.header, [str(choice) for choice in given.values()])
     if len(table.columns) < 2:
         problem = "has only one column" if table.sample else "holds no links"
@@ -65,7 +67,7 @@ def choose_columns(table: Table, options: ReadOptions) -> Columns:
 def note_unused(table: Table, columns: Columns, *, advise: bool = True) -> None:
     """Say which columns were not used, and how they could be."""
     used = {*vars(columns).values(), table.direction}
-    unused = [n for n in _filled(table) if n not in used]
+    unused = [n for n in _filled(table) if n not in used and not _is_arrow(table, n)]
     free = [f"--{role}" for role in words.ROLES if getattr(columns, role) is None]
     if unused:
         advice = f" To use one, give it to {' or '.join(free)}." if free and advise else ""
@@ -117,7 +119,7 @@ def _ends(table: Table, chosen: dict[str, int], groups: bool) -> dict[str, int]:
     if len(named) == len(missing):
         return dict(zip(missing, named, strict=True))
     if not table.header:
-        free = free[: len(missing)]
+        free = [column for column in free if not _is_arrow(table, column)][: len(missing)]
     for keeps in (_is_named, _is_no_measure, _is_text):
         kept = [column for column in free if keeps(table, column)]
         # A numeric column before the text ones could well be an id.
@@ -133,6 +135,29 @@ def _ends(table: Table, chosen: dict[str, int], groups: bool) -> dict[str, int]:
     if len(missing) == 2:
         free.sort(key=lambda column: _rank_as_source(table.name(column), groups))
     return dict(zip(missing, free, strict=False))
+
+
+def _refuse_adjacency(table: Table) -> None:
+    """Read as a link to a row, a matrix or lists of neighbours would give another network."""
+    rows, width = [cells for _, cells in table.sample], len(table.columns)
+    if min(len(rows), width) < 3:
+        return
+    labels = [cells[0] for cells in rows[1:width]]
+    square = len(rows) == min(width, SAMPLE)
+    bits = all(set(cells[:3]) <= {"0", "1", "0.0", "1.0"} for cells in rows)
+    inside = all(is_numeric(cell or "0") for cells in rows[1:] for cell in cells[1:])
+    matrix = square and (bits or (inside and labels == list(rows[0][1 : len(rows)])))
+    ragged = len({sum(map(bool, cells)) for cells in rows} - {1}) > 2
+    if matrix or (ragged and all(is_numeric(cell or "0") for cells in rows for cell in cells)):
+        raise InputError(
+            f"{table.label} looks like an adjacency {'matrix' if matrix else 'list'}. Save it "
+            "with one link to a row. If it has that already, give --source and --target."
+        )
+
+
+def _is_arrow(table: Table, column: int) -> bool:
+    """Tell whether a column only joins the two ends, as in Ann -> Bob."""
+    return all(row[column] in ("-", "--", "–", "->", "<->", "→") for _, row in table.sample)
 
 
 def _rank_as_source(name: str, groups: bool) -> int:

@@ -41,7 +41,7 @@ def settle_link_header(
             return True
         if is_node and any(is_node(cell) for cell in first[1][:2] if cell):
             return False
-        return _guess_link_header(table, first)
+        return len(table.columns) > 1 and _guess_link_header(table, first)
 
     settle_header(table, is_plainly_header, has_header)
 

@@ -111,12 +111,7 @@ def _reading() -> Iterator[Tidy]:
     try:
         yield tidy
     except BaseException as error:
-        tidy.close()
-        cause = error
-        while cause.__cause__:
-            cause = cause.__cause__
-        if cause is not error and isinstance(cause, KeyboardInterrupt):  # DuckDB wraps a Ctrl-C.
-            raise KeyboardInterrupt from error
+        tidy.__exit__(type(error), error, None)
         if isinstance(error, OSError) and error.filename:
             raise InputError(
                 f"Cannot read {str(error.filename)!r}: {error.strerror}. Check the path."

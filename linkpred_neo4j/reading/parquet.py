@@ -31,7 +31,7 @@ def write_parquet(rows: Iterable[list[object]], fields: Sequence[str], stream: B
             ]
             tidy.db.table("results").select(*columns).write_parquet(str(draft))
         except duckdb.IOException as error:
-            raise OSError(str(error)) from error
+            raise OSError("there is no room for its draft in the temporary folder") from error
         with draft.open("rb") as written:
             shutil.copyfileobj(written, stream)
 

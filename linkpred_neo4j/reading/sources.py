@@ -100,4 +100,6 @@ def _kind_of_text(file: File) -> str | None:
             "name its encoding with --encoding, such as utf-16-le."
         )
     kinds = (kind for kind, start in _STARTS.items() if re.match(start, head, re.IGNORECASE))
-    return next(kinds, _EXTENSIONS.get(file.suffix))
+    kind = next(kinds, _EXTENSIONS.get(file.suffix))
+    # An id may start with a bracket.
+    return None if kind == "json" and file.suffix in (".csv", ".tsv") else kind

@@ -94,8 +94,12 @@ class Tidy:
     def __enter__(self) -> Self:
         return self
 
-    def __exit__(self, *_: object) -> None:
+    def __exit__(self, kind: object, error: BaseException | None, traceback: object) -> None:
         self.close()
+        # This is how DuckDB reports a Ctrl-C that comes during a query.
+        for raised in (error, error and error.__cause__):
+            if isinstance(raised, RuntimeError) and str(raised) == "Query interrupted":
+                raise KeyboardInterrupt from error
 
     def close(self) -> None:
         """Free the tables and remove their temporary files."""

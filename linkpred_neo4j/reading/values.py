@@ -67,7 +67,8 @@ def times(table: Table, heading: str, options: ReadOptions) -> tuple[str, Clock]
     if options.day_first is None:
         readers += [partial(readers[0], day_first=order) for order in (True, False)]
     # Trying a few cells first spares a pass over the whole column for each wrong order.
-    few = list(table.tidy.rows("SELECT DISTINCT time FROM links WHERE time IS NOT NULL LIMIT 200"))
+    query = "SELECT time FROM links WHERE time IS NOT NULL ORDER BY hash(line) LIMIT 200"
+    few = list(table.tidy.rows(query))
     fitting = []
     for reader in readers:
         if all(_attempt(reader, text) is not None for (text,) in few):

@@ -18,6 +18,7 @@ from linkpred_neo4j.reading import limits, read_network, read_pairs
     [
         "a,b\nb,c",
         "a b\r\nb   c\r",
+        "a -> b\nb -> c\n",
         "a|b\nb|c\n",
         "a b {}\nb c {}\n",
         " TARGET ;Source;\nb;a;\n\n;;\nc;b;\n",
@@ -118,6 +119,9 @@ def test_columns_are_chosen_by_name_in_any_case_or_by_number(read):
         ("", {}, "holds no links"),
         ("source,target\n", {}, "holds no links"),
         ("a\nb\n", {}, "only one column"),
+        (",a,b\na,0,1\nb,1,0\n", {}, "adjacency matrix"),
+        ("0 1 0\n1 0 1\n0 1 0\n", {}, "adjacency matrix"),
+        ("1 2 3 4\n2 3\n3 4 5\n", {}, "adjacency list"),
         ("user,shop,item\na,b,c\n", {}, "--source and --target"),
         ("source,target\na,b\n", {"weight": "w"}, "no column 'w' for --weight"),
         ("source,target\na,b\n", {"source": 1, "target": 1}, "two different columns"),

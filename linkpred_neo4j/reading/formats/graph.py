@@ -1,6 +1,7 @@
 """What the graph formats share: vertices that are found by label, and edges between them."""
 
 import json
+import unicodedata
 from collections.abc import Mapping, Sequence
 
 from linkpred_neo4j.errors import InputError
@@ -44,7 +45,11 @@ class Graph:
         side: int | None = None,
     ) -> None:
         """Add a vertex. Without `label`, its data's label or name is its id, or else `ref`."""
-        texts = {str(key): text for key, value in data.items() if (text := text_of(value).strip())}
+        texts = {
+            str(key): unicodedata.normalize("NFC", text)
+            for key, value in data.items()
+            if (text := text_of(value).strip())
+        }
         keys = {key.casefold(): key for key in texts}
         captions = [texts.pop(keys[word]) for word in ("label", "name") if word in keys]
         if label is None and captions:
