@@ -69,7 +69,7 @@ def times(table: Table, heading: str, options: ReadOptions) -> tuple[str, Clock]
     # Trying a few cells first spares a pass over the whole column for each wrong order.
     query = "SELECT time FROM links WHERE time IS NOT NULL ORDER BY hash(line) LIMIT 200"
     few = list(table.tidy.rows(query))
-    fitting = []
+    fitting: list[str] = []
     for reader in readers:
         if all(_attempt(reader, text) is not None for (text,) in few):
             sql = _convert(table, "time", reader)
