@@ -7,12 +7,15 @@ LINKPRED_DATA          the folder of public data sets; tests that need it skip w
 
 import os
 import secrets
+import subprocess
+import sys
 from collections.abc import Iterator
-from contextlib import closing
+from contextlib import closing, suppress
 from pathlib import Path
 
 import pytest
 
+import linkpred_neo4j as lp
 from linkpred_neo4j.server import LocalServer, Login
 from linkpred_neo4j.server.local import NEO4J_PINS
 
@@ -57,6 +60,72 @@ def data() -> Path:
     if not os.environ.get("LINKPRED_DATA"):
         pytest.skip("LINKPRED_DATA does not name the folder of public data sets")
     return Path(os.environ["LINKPRED_DATA"])
+
+
+@pytest.fixture(scope="session")
+def db(login: Login) -> Iterator[lp.Database]:
+    with lp.connect(login.uri, auth=(login.user, login.password)) as database:
+        yield database
+
+
+@pytest.fixture(scope="session")
+def cypher(db):
+    """Run Cypher as someone in Browser would."""
+    return lambda text, **values: db.connection.driver.execute_query(text, values).records
+
+
+@pytest.fixture(scope="module")
+def name(db) -> Iterator[str]:
+    """A network name for the module. Its tests replace the network, which keeps Neo4j's plans."""
+    chosen = f"test{secrets.token_hex(4)}"
+    yield chosen
+    with suppress(lp.NotFoundError):
+        db.drop(chosen)
+
+
+@pytest.fixture
+def graph_of(db, name):
+    """Load links, given as "a-b b-c" or as anything that `load` takes, into an unmarked network."""
+
+    def load(links, **options) -> lp.Network:
+        if isinstance(links, str):
+            links = [tuple(link.split("-")) for link in links.split()]
+        network = db.load(links, name, replace=True, **options)
+        if network._shelf.net.dismissals or network._shelf.net.trusts:
+            network.drop()
+            network = db.load(links, name, **options)
+        return network
+
+    return load
+
+
+@pytest.fixture(scope="session")
+def cli_environment(login: Login) -> dict[str, str]:
+    return os.environ | {
+        "NEO4J_URI": login.uri,
+        "NEO4J_USERNAME": login.user,
+        "NEO4J_PASSWORD": login.password,
+        "PYTHONDONTWRITEBYTECODE": "",
+    }
+
+
+@pytest.fixture(scope="session")
+def cli(cli_environment):
+    """Run the real command, and check that it succeeds, or `fails`, without a traceback."""
+
+    def run(*words, fails=False, env=None, **options) -> subprocess.CompletedProcess:
+        done = subprocess.run(
+            [sys.executable, "-m", "linkpred_neo4j", *map(str, words)],
+            env=cli_environment | (env or {}),
+            capture_output=True,
+            encoding="utf-8",
+            **options,
+        )
+        assert "Traceback" not in done.stderr, done.stderr
+        assert bool(done.returncode) == fails, done.stdout + done.stderr
+        return done
+
+    return run
 
 
 def docker_answers() -> bool:

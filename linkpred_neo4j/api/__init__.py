@@ -1,0 +1,7 @@
+"""The public API. Every command is a method here, with the same name, options and defaults."""
+
+from linkpred_neo4j.api.database import Database, connect, metrics
+from linkpred_neo4j.api.network import Network
+from linkpred_neo4j.server import LocalServer
+
+__all__ = ["Database", "LocalServer", "Network", "connect", "metrics"]

@@ -1,0 +1,1 @@
+"""Composes the metric files into queries, runs them, and reads their answers."""

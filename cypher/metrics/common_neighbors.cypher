@@ -1,0 +1,7 @@
+// Common neighbours: the more friends two people share, the likelier they are to link.
+// Formula: the number of shared neighbours z
+// Use: A count that anyone can check; it favours well-linked nodes.
+// Source: Newman (2001), Clustering and preferential attachment in growing networks
+// Family: neighbours
+{{ through_shared_neighbours() }}
+WITH candidate, {{ sum_over_paths('1.0') }} AS score

@@ -1,0 +1,3 @@
+SHOW TRANSACTIONS YIELD metaData
+WHERE metaData.linkpredJob IS NOT NULL
+RETURN metaData.linkpredJob

@@ -1,0 +1,4 @@
+// Nodes that were added by hand belong to the load that is being retired.
+MATCH (node:{{ label | name }})
+WHERE node._load IS NULL
+SET node._load = $load

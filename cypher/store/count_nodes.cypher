@@ -1,0 +1,2 @@
+{{ scan('node', side) }}
+RETURN count(node)

@@ -1,0 +1,1 @@
+RETURN {{ relationship_count() }}

@@ -1,0 +1,2 @@
+MATCH (record:{{ labels | names }} {network: $network})
+DELETE record

@@ -1,0 +1,2 @@
+MATCH (job:LinkpredJob {load: $load, owner: $owner})
+DELETE job

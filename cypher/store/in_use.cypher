@@ -1,0 +1,1 @@
+RETURN EXISTS { (:LinkpredNetwork {name: $network}) } OR EXISTS { (:LinkpredJob {network: $network}) }

@@ -1,0 +1,3 @@
+SHOW RANGE INDEXES YIELD labelsOrTypes, properties, state, entityType
+WHERE entityType = 'NODE'
+RETURN labelsOrTypes[0] AS label, properties, state

@@ -1,0 +1,2 @@
+MATCH (model:LinkpredModel {network: $network, metric: $metric})
+RETURN properties(model)

@@ -1,0 +1,2 @@
+MATCH (network:LinkpredNetwork {name: $network})
+SET network += $properties

@@ -1,0 +1,2 @@
+MATCH (:{{ label | name }})-[link]-(:{{ target_label | name }})
+RETURN DISTINCT type(link)

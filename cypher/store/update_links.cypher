@@ -1,0 +1,4 @@
+UNWIND $changes AS change
+MATCH ()-[link]->()
+WHERE elementId(link) = change[0]
+SET link += change[1]

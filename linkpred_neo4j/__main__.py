@@ -1,0 +1,3 @@
+from linkpred_neo4j.cli import main
+
+main()

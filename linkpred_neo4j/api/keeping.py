@@ -1,0 +1,204 @@
+"""The methods that describe, change, export and remove a network."""
+
+import math
+import os
+import time as wall_clock
+from contextlib import suppress
+from datetime import date
+from pathlib import Path
+
+from linkpred_neo4j.api.base import Id, NetworkBase, Side
+from linkpred_neo4j.errors import InputError, NotFoundError, ServerError
+from linkpred_neo4j.feedback import note
+from linkpred_neo4j.results import Fault, NetworkInfo, Rows
+from linkpred_neo4j.scoring.options import PLAIN
+from linkpred_neo4j.scoring.pairs import check_distinct
+from linkpred_neo4j.scoring.questions import default_metric
+from linkpred_neo4j.storing.description import ATTRIBUTE, FORMAT, GROUP, LINK, Description
+from linkpred_neo4j.storing.shelves import Trust
+from linkpred_neo4j.storing.statements import statement, values
+from linkpred_neo4j.storing.survey import survey
+from linkpred_neo4j.times import format_time, parse_time
+
+
+class Keeping(NetworkBase):
+    def info(self) -> NetworkInfo:
+        """Describe the network as it is now.
+
+        If it was changed behind this library's back, it is scanned, which also makes later
+        queries as fast as they can be again.
+        """
+        connection = self._shelf.connection
+        net, facts = self._shelf.read()
+        if connection.read(statement("count_relationships", net))[0][0] != facts.relationships:
+            net, facts = survey(connection, net)
+            with suppress(ServerError):  # A user who may only read still gets the counts.
+                self._shelf.save_survey(net, facts)
+
+        def count(side: int) -> int:
+            return int(connection.scan(statement("count_nodes", net, side=side), values(net))[0][0])
+
+        sides = [count(side) for side in net.sides]
+        newest = facts.newest
+        return NetworkInfo(
+            name=net.name,
+            nodes=sum(sides),
+            links=facts.links,
+            kind="attached" if net.attached else "loaded",
+            directed=net.directed,
+            two_mode=net.two_mode,
+            weighted=net.weighted,
+            types=list(net.types),
+            labels=net.labels,
+            attributes=list(net.attributes),
+            sides=sides if net.two_mode else None,
+            groups=count(GROUP) if net.group_label else None,
+            newest=format_time(newest, net.clock) if net.clock and newest is not None else None,
+            default_metric=default_metric(net, PLAIN, self._sides(0, same_side=False)),
+            models=[f"{name} (trained {model['made']})" for name, model in net.models.items()],
+            unfinished_appends=list(net.unfinished_appends),
+            made=net.made,
+            format_version=FORMAT,
+        )
+
+    def link(
+        self,
+        source: Id,
+        target: Id,
+        *,
+        type: str | None = None,
+        weight: float | None = None,
+        time: str | float | date | None = None,
+    ) -> bool:
+        """Add a link, or an event to one, and any node that is new. Say if anything was added.
+
+        In a network with times, `time` is now unless given. An event that is already there is not
+        added again.
+        """
+        from linkpred_neo4j.reading import Tidy, limits
+        from linkpred_neo4j.storing import changing
+
+        shelf = changing.changeable(self._shelf)
+        net, facts = shelf.read()
+        ids, side = [self._id(source), self._id(target)], net.sides[-1]
+        check_distinct(ids[0], ids[1], (0, side))
+        if not all(0 < len(id) <= limits.ID_LENGTH for id in ids):
+            raise InputError(f"An id must have 1 to {limits.ID_LENGTH:,} characters.")
+        if weight is not None and not math.isfinite(weight):
+            raise InputError(f"The weight must be a finite number, not {weight}.")
+        if type is None and LINK not in net.types:
+            if net.types[1:]:
+                raise InputError(f"Say which type of link with --type: {', '.join(net.types)}.")
+            type = net.types[0]
+        when = _event_time(net, time, facts.newest)
+        with Tidy() as tidy:
+            tidy.directed, tidy.two_mode, tidy.clock = net.directed, net.two_mode, net.clock
+            tidy.weighted = net.weighted or weight is not None
+            tidy.add("nodes", [(0, 0, ids[0], None, None), (1, side, ids[1], None, None)])
+            tidy.add("events", [(0, 1, type, when, 1.0 if weight is None else float(weight))])
+            added = changing.append(shelf, tidy)
+        changing.withdraw_suggestions(shelf, *ids)
+        for id in added.node_ids:
+            note(f"Created the new node {id!r}.")
+        return bool(added.events)
+
+    def unlink(self, source: Id, target: Id, *, type: str | None = None) -> None:
+        """Remove a link with all its events, or only its part of one `type`. The nodes stay."""
+        from linkpred_neo4j.storing import changing
+
+        shelf = changing.changeable(self._shelf)
+        first, second = self._pair(source, target, "source")
+        if type is not None and type not in shelf.net.types:
+            raise NotFoundError(f"There is no link type {type!r}: {', '.join(shelf.net.types)}.")
+        if not changing.unlink(shelf, first.id, second.id, type):
+            ends = ("from", "to") if shelf.net.directed else ("between", "and")
+            raise NotFoundError(
+                f"There is no {type + ' ' if type else ''}link {ends[0]} {first.id!r} {ends[1]} "
+                f"{second.id!r}. Nothing was changed."
+            )
+
+    def dismiss(
+        self, source: Id, target: Id, *, same_side: bool = False, side: Side | None = None
+    ) -> None:
+        """Never suggest these two to each other again, even after an append or a replace."""
+        first, second = self._pair(source, target, side, same_side)
+        self._shelf.dismiss(first.side, first.id, second.side, second.id)
+
+    def trust(self, node: Id, weight: float, *, side: Side | None = None) -> None:
+        """Make a node count for `weight`, from 0 to 1, in every metric. 1 undoes it.
+
+        An attribute is named as `explain` shows it, such as `city=Oslo`.
+        """
+        if not 0 <= weight <= 1:
+            raise InputError(f"Trust must be from 0 to 1, not {weight}.")
+        id = self._id(node)
+        try:
+            found = self._node(id, side)
+        except NotFoundError:
+            if id.partition("=")[0] not in self._shelf.net.attributes:
+                raise
+            found = self._scorer.find([id], ATTRIBUTE)[id]
+        self._shelf.set_trusts([Trust(found.side, id, float(weight), "user")])
+
+    def audit(self, *, apply: bool = False) -> Rows[Fault]:
+        """List duplicate, inactive and bot-like nodes.
+
+        With `apply`, lower their trust, and restore that of nodes which an earlier audit flagged
+        and this one does not. A trust that you set is never overwritten.
+        """
+        from linkpred_neo4j.auditing import find_faults
+        from linkpred_neo4j.storing.copying import copy_out
+
+        with copy_out(self._shelf, properties=False) as tidy:
+            findings = find_faults(tidy)
+            names = {(side, id): name for side, id, name in tidy.rows(_NAMES)}
+        if apply:
+            cleared = [one._replace(weight=1.0) for one in self._shelf.trusts()]
+            trusts = {one[:2]: one for one in cleared if one.set_by == "audit"}
+            for one in findings:
+                side = ATTRIBUTE if one.key is None else one.side
+                trusts[side, one.node] = Trust(side, one.node, one.trust, "audit")
+            self._shelf.set_trusts(list(trusts.values()))
+        rows = (
+            Fault(
+                *(one.node, one.kind, one.reason, one.other),
+                node_name=names.get((one.side, one.node)),
+                other_name=names.get((one.side, one.other)),
+            )
+            for one in findings
+        )
+        return Rows(Fault, rows, named=self.named)
+
+    def export(self, output: str | os.PathLike[str], *, lossless: bool | None = None) -> None:
+        """Write the network to a file, in the format of its extension, or to `-`.
+
+        A `.linkpred` file is lossless: it loads back to the same network.
+        """
+        from linkpred_neo4j.reading import write_network
+        from linkpred_neo4j.storing.copying import copy_out
+
+        with copy_out(self._shelf) as tidy:
+            write_network(tidy, Path(output), lossless=lossless)
+
+    def drop(self) -> None:
+        """Delete a loaded network, or forget an attached graph and delete none of it."""
+        from linkpred_neo4j.storing.dropping import drop
+
+        drop(self._shelf)
+
+
+_NAMES = "SELECT side, id, coalesce(name, id) FROM nodes"
+
+
+def _event_time(
+    net: Description, time: str | float | date | None, newest: float | None
+) -> float | None:
+    if not net.clock:
+        if time is not None:
+            raise InputError(f"The network {net.name!r} has no times, so --time cannot be kept.")
+        return None
+    if time is not None:
+        return parse_time(time, net.clock)
+    if net.clock == "plain":
+        return newest or 0.0
+    return float(date.today().year if net.clock == "years" else int(wall_clock.time()))

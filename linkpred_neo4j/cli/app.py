@@ -1,0 +1,182 @@
+"""The Typer application, and the options that several commands share."""
+
+import inspect
+import sys
+from collections.abc import Callable
+from dataclasses import dataclass
+from enum import StrEnum
+from functools import wraps
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+from typer import Option
+
+if TYPE_CHECKING:
+    from linkpred_neo4j.api import Database as Db
+    from linkpred_neo4j.api import Network as Net
+else:
+    Db = Net = None  # Naming the real classes would import the driver.
+
+app = typer.Typer(
+    help="Who should link next, why, and how good the guess is: link prediction on Neo4j.\n\n"
+    "Start with: linkpred-neo4j demo",
+    no_args_is_help=True,
+    # A traceback with local variables could show a password.
+    pretty_exceptions_enable=False,
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+
+Format = StrEnum("Format", ["table", "json", "csv"])
+Side = StrEnum("Side", ["source", "target"])
+Direction = StrEnum("Direction", ["out", "shared-out", "shared-in"])
+
+Metric = Annotated[
+    str | None,
+    Option("--metric", "-m", help="How to score; see `metrics`.", show_default="the network's"),
+]
+Top = Annotated[int, Option(help="Most suggestions for each node.")]
+Where = Annotated[
+    list[str] | None,
+    Option(metavar="KEY=VALUE", help="Only candidates with this property. Repeatable."),
+]
+SameSide = Annotated[
+    bool, Option("--same-side", help="In a two-mode network, compare nodes of one side.")
+]
+OnSide = Annotated[Side | None, Option(help="In a two-mode network, the side that the id is on.")]
+Fallback = Annotated[
+    bool, Option(help="With no candidates, go by shared attributes, then by popularity.")
+]
+Header = Annotated[
+    bool | None,
+    Option("--header/--no-header", help="Whether the first row names the columns."),
+]
+Encoding = Annotated[str | None, Option(help="The file's encoding.", show_default="UTF-8")]
+NetworkName = Annotated[
+    str | None,
+    Option("--network", "-n", help="The network's name. Or set LINKPRED_NETWORK."),
+]
+
+
+@dataclass(frozen=True)
+class Output:
+    format: str
+    path: Path | None
+
+
+def _in(panel: str, help: str, *names: str, **more: Any) -> Any:
+    return Option(*names, help=help, rich_help_panel=panel, **more)
+
+
+def _database(
+    uri: Annotated[
+        str | None, _in("Server", "Neo4j's address. Or set NEO4J_URI.", show_default="local server")
+    ] = None,
+    user: Annotated[
+        str | None, _in("Server", "Or set NEO4J_USERNAME. The password is NEO4J_PASSWORD.")
+    ] = None,
+    database: Annotated[str | None, _in("Server", "Or set NEO4J_DATABASE.")] = None,
+    timeout: Annotated[
+        float | None,
+        _in("Server", "Seconds that a query may take; 0 for no limit.", show_default="300"),
+    ] = None,
+) -> "Db":
+    # The driver imports these if it can, which takes longer than most commands do.
+    optional = [name for name in ("numpy", "pandas", "pyarrow") if name not in sys.modules]
+    sys.modules.update(dict.fromkeys(optional))  # type: ignore[arg-type]
+    try:
+        from linkpred_neo4j.api import connect
+    finally:
+        for name in optional:
+            del sys.modules[name]
+    return connect(uri, user=user, database=database, timeout=timeout)
+
+
+def _network(network: NetworkName = None) -> str | None:
+    return network
+
+
+def _output(
+    format: Annotated[
+        Format | None, _in("Output", "How to print.", "--format", show_default="table")
+    ] = None,
+    output: Annotated[
+        Path | None,
+        _in("Output", "Write to a .csv, .json, .jsonl or .parquet file.", "--output", "-o"),
+    ] = None,
+) -> Output:
+    from linkpred_neo4j.output import format_of
+
+    if output is None or str(output) == "-":
+        return Output(format or "table", None)
+    return Output(format or format_of(output), output)
+
+
+def _scoring(
+    weighted: Annotated[bool, _in("Scoring", "Use the links' weights.", "--weighted")] = False,
+    type_weight: Annotated[
+        list[str] | None, _in("Scoring", "What a type is worth. Repeatable.", metavar="TYPE=N")
+    ] = None,
+    half_life: Annotated[
+        str | None, _in("Scoring", "Halve an event's weight at this age, such as 30d.")
+    ] = None,
+    as_of: Annotated[str | None, _in("Scoring", "Ignore events after this time.")] = None,
+    direction: Annotated[
+        Direction | None, _in("Scoring", "Follow x>z>y (out), x>z<y or x<z>y.")
+    ] = None,
+    max_degree: Annotated[
+        int | None, _in("Scoring", "Ignore shared neighbours with more links than this.")
+    ] = None,
+    max_length: Annotated[
+        int, _in("Scoring", "Longest walk, for katz, rooted_pagerank and shortest_path.")
+    ] = 4,
+    beta: Annotated[float, _in("Scoring", "What each link of a walk costs, for katz.")] = 0.005,
+    restart: Annotated[float, _in("Scoring", "Chance of a restart, for rooted_pagerank.")] = 0.15,
+    popularity_penalty: Annotated[
+        float, _in("Scoring", "Power of the degree that three_step_walk divides by.")
+    ] = 0.0,
+) -> dict[str, Any]:
+    return locals()
+
+
+# A command that has one of these parameters gets the options of its functions.
+_SHARED: dict[str, list[Callable[..., Any]]] = {
+    "scoring": [_scoring],
+    "out": [_output],
+    "net": [_network, _database],
+    "db": [_database],
+}
+
+
+def command(
+    panel: str | None = None, group: typer.Typer = app
+) -> Callable[[Callable[..., None]], None]:
+    """Add a command, giving it the shared options that its parameters stand for."""
+
+    def add(function: Callable[..., None]) -> None:
+        own = inspect.signature(function).parameters
+        makers = [maker for name in _SHARED if name in own for maker in _SHARED[name]]
+        shared = {maker: inspect.signature(maker).parameters for maker in makers}
+
+        @wraps(function)
+        def run(**given: Any) -> None:
+            given = {k: v.value if isinstance(v, StrEnum) else v for k, v in given.items()}
+            made = {one: one(**{name: given.pop(name) for name in shared[one]}) for one in makers}
+            given |= {name: made[_SHARED[name][0]] for name in _SHARED if name in own}
+            try:
+                if "net" in own:
+                    given["net"] = made[_database].network(given["net"])
+                function(**given)
+                sys.stdout.flush()
+            finally:
+                if _database in made:
+                    made[_database].close()
+
+        parameters = [one for one in own.values() if one.name not in _SHARED]
+        parameters += [one for each in shared.values() for one in each.values()]
+        keywords = [one.replace(kind=one.KEYWORD_ONLY) for one in parameters]
+        run.__signature__ = inspect.Signature(keywords)  # type: ignore[attr-defined]
+        run.__annotations__ = {one.name: one.annotation for one in keywords}
+        group.command(rich_help_panel=panel)(run)
+
+    return add

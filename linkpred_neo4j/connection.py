@@ -1,0 +1,235 @@
+"""Runs queries on one Neo4j database, and turns the driver's failures into clear errors."""
+
+import os
+import socket
+import threading
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import contextmanager, suppress
+from functools import cached_property
+from typing import Any, TypeVar
+
+import neo4j
+from neo4j import exceptions
+
+from linkpred_neo4j.errors import InputError, ServerError
+from linkpred_neo4j.templates import render
+
+T = TypeVar("T")
+U = TypeVar("U")
+Parameters = Mapping[str, Any]
+Run = Callable[..., list[neo4j.Record]]
+
+DEFAULT_TIMEOUT = 300.0
+_CONNECT_SECONDS = 3.5
+_LOST = (exceptions.ServiceUnavailable, exceptions.SessionExpired)
+
+
+def open_driver(uri: str, auth: Any) -> neo4j.Driver:
+    """Make a driver that gives up on a silent server within seconds."""
+    try:
+        return neo4j.GraphDatabase.driver(uri, auth=auth, connection_timeout=_CONNECT_SECONDS)
+    except (exceptions.ConfigurationError, ValueError):
+        # Neither the address nor the driver's message is repeated: either may hold a password.
+        raise InputError(
+            "The URI must look like bolt://HOST:PORT or neo4j+s://HOST, with no user or password "
+            "in it. Those go in NEO4J_USERNAME and NEO4J_PASSWORD."
+        ) from None
+
+
+class Connection:
+    """One database, safe to share between threads. Reads are sent as reads, and see its writes."""
+
+    def __init__(
+        self,
+        driver: neo4j.Driver,
+        *,
+        owned: bool,
+        database: str | None = None,
+        timeout: float = DEFAULT_TIMEOUT,
+    ) -> None:
+        self.driver = driver
+        self.database = database
+        self.timeout = timeout
+        # Known unless the driver is the user's own; the second only for the local server.
+        self.uri: str | None = None
+        self.local_browser: str | None = None
+        self._owned = owned
+        self._client = os.urandom(8).hex()
+        self._bookmarks = driver.execute_query_bookmark_manager
+        # Opening a session costs as much as a small query, so idle ones are kept.
+        self._idle: list[neo4j.Session] = []
+        self._thread = threading.local()
+
+    def close(self) -> None:
+        while self._idle:
+            self._idle.pop().close()
+        if self._owned:
+            self.driver.close()
+
+    def read(self, text: str, parameters: Parameters | None = None) -> list[neo4j.Record]:
+        """Run a query in one round trip, within the time limit."""
+        query = neo4j.Query(text, self._tags(), self.timeout)
+        with self._explained():
+            try:
+                return self._read(query, parameters)
+            except _LOST as error:
+                # A pooled connection may have died while it was idle.
+                if "defunct" not in str(error):
+                    raise
+                return self._read(query, parameters)
+
+    def stream(self, text: str, parameters: Parameters | None = None) -> Iterator[neo4j.Record]:
+        """Read a pass over a whole network, which has no time limit."""
+        with self._explained(), self._session(neo4j.READ_ACCESS, fetch_size=1000) as session:
+            yield from session.run(neo4j.Query(text, self._tags(), 0), dict(parameters or {}))
+
+    def scan(self, text: str, parameters: Parameters | None = None) -> list[neo4j.Record]:
+        return list(self.stream(text, parameters))
+
+    def write(self, text: str, parameters: Parameters | None = None) -> list[neo4j.Record]:
+        return self.transact(lambda run: run(text, parameters))
+
+    def transact(self, work: Callable[[Run], T]) -> T:
+        """Do `work` in one write transaction, again if it meets a deadlock."""
+
+        @neo4j.unit_of_work(self._tags(), 0)
+        def attempt(transaction: neo4j.ManagedTransaction) -> T:
+            return work(lambda text, values=None: list(transaction.run(text, values)))
+
+        with self._explained(), self._session(neo4j.WRITE_ACCESS) as session:
+            return session.execute_write(attempt)
+
+    def write_in_batches(self, text: str, parameters: Parameters | None = None) -> None:
+        """Run a query that commits as it goes."""
+        with self._explained(), self._session(neo4j.WRITE_ACCESS) as session:
+            session.run(neo4j.Query(text, self._tags(), 0), dict(parameters or {})).consume()
+
+    @contextmanager
+    def showing(self, job: str) -> Iterator[None]:
+        """Keep a transaction open that names `job`. It ends with the client, however that ends."""
+        session = self._session(neo4j.WRITE_ACCESS)
+        try:
+            with self._explained():
+                session.begin_transaction({"linkpredJob": job}, 0)
+            yield
+        finally:
+            with suppress(exceptions.GqlError, OSError):
+                session.close()
+
+    def each(self, work: Callable[[T], U], items: Iterable[T]) -> Iterator[U]:
+        """Do `work` on as many items at once as the server has cores for, and yield in order."""
+        from concurrent.futures import Future, ThreadPoolExecutor
+
+        tag = os.urandom(8).hex()
+        pending: deque[Future[U]] = deque()
+        workers = self._cores + 1
+        pool = ThreadPoolExecutor(workers, initializer=lambda: setattr(self._thread, "tag", tag))
+        try:
+            for item in items:
+                pending.append(pool.submit(work, item))
+                if len(pending) > 4 * workers:
+                    yield pending.popleft().result()
+            while pending:
+                yield pending[0].result()
+                pending.popleft()
+        finally:
+            pool.shutdown(wait=False, cancel_futures=True)
+            if pending:
+                self._terminate({"linkpred": tag})
+            pool.shutdown()
+
+    @cached_property
+    def database_id(self) -> str:
+        return str(self.read(render("server/database_id"))[0][0])
+
+    @cached_property
+    def _cores(self) -> int:
+        with suppress(ServerError, IndexError, TypeError):  # Not every server shows its hardware.
+            return min(int(self.read(render("server/cores"))[0][0]), 48)
+        return 4
+
+    def _read(self, query: neo4j.Query, parameters: Any) -> list[neo4j.Record]:
+        try:
+            session = self._idle.pop()
+        except IndexError:
+            session = self._session(neo4j.READ_ACCESS)
+        try:
+            records = list(session.run(query, parameters))
+        except BaseException:
+            with suppress(exceptions.GqlError, OSError):
+                session.close()
+            raise
+        self._idle.append(session)
+        return records
+
+    def _session(self, mode: str, fetch_size: int = -1) -> neo4j.Session:
+        return self.driver.session(
+            database=self.database,
+            default_access_mode=mode,
+            bookmark_manager=self._bookmarks,
+            fetch_size=fetch_size,
+            max_transaction_retry_time=3.0,
+            initial_retry_delay=0.05,
+            notifications_min_severity="OFF",
+        )
+
+    def _tags(self) -> dict[str, str]:
+        """Name this thread's transactions, so that an interrupt can end just those."""
+        return {"linkpred": getattr(self._thread, "tag", self._client + str(threading.get_ident()))}
+
+    def _terminate(self, tags: Parameters) -> None:
+        with suppress(exceptions.GqlError, OSError), self._session(neo4j.READ_ACCESS) as session:
+            session.run(render("server/terminate"), tag=tags["linkpred"]).consume()
+
+    @contextmanager
+    def _explained(self) -> Iterator[None]:
+        try:
+            yield
+        except KeyboardInterrupt:
+            self._terminate(self._tags())
+            raise
+        except (exceptions.GqlError, OSError) as error:
+            raise ServerError(self._explain(error)) from error
+
+    def _explain(self, error: Exception) -> str:
+        address: Any = getattr(self.driver, "address", None) or self.driver.initial_addresses[0]  # type: ignore[attr-defined]
+        code = getattr(error, "code", None) or ""
+        if "Unauthorized" in code or "AuthenticationRateLimit" in code:
+            return (
+                f"Neo4j at {address} refused the login. "
+                "Check the user (--user or NEO4J_USERNAME) and NEO4J_PASSWORD."
+            )
+        if "DatabaseNotFound" in code:
+            return (
+                f"Neo4j at {address} has no database {self.database!r}. Choose one with "
+                "--database or NEO4J_DATABASE, or name none to use the server's default."
+            )
+        if "TransactionTimedOut" in code:
+            return (
+                f"The query was stopped at its time limit of {self.timeout:g} s. Raise it with "
+                "--timeout, or ask for less with --max-degree or --max-length."
+            )
+        if "Memory" in code:
+            return (
+                "Neo4j ran out of memory. Give it a larger heap (LINKPRED_HEAP for the local "
+                "server), or skip hubs with --max-degree."
+            )
+        if isinstance(error, exceptions.Neo4jError):
+            return f"Neo4j at {address} failed the query: {error.message}"
+        if not isinstance(error, (*_LOST, OSError)):
+            return f"The Neo4j driver failed: {error}"
+        try:
+            socket.create_connection((address.host, address.port_number), timeout=1).close()
+        except OSError:
+            return f"Nothing answers at {address}. Check that Neo4j is running, and the URI."
+        if isinstance(self.driver, neo4j.Neo4jDriver):
+            return (
+                f"Neo4j answers at {address}, but routing failed: it may advertise an address that "
+                "cannot be reached from here. Try bolt:// in place of neo4j://, and check whether "
+                "it needs encryption (+s)."
+            )
+        return (
+            f"The connection to {address} failed. Check that this is Neo4j's Bolt port, and "
+            f"whether it needs encryption (bolt+s://). The driver said: {error}"
+        )

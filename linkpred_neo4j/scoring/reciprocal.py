@@ -1,0 +1,100 @@
+"""Rankings that depend on how the others would rank a node."""
+
+from dataclasses import replace
+
+from linkpred_neo4j.results import Notice, Suggestion, descending, tidy_score
+from linkpred_neo4j.scoring.options import PLAIN
+from linkpred_neo4j.scoring.questions import Question, choose_metric
+from linkpred_neo4j.scoring.scorer import Node
+from linkpred_neo4j.scoring.suggesting import Ranked, Ranking, Standing
+
+# How many of a node's own candidates are asked what they think of it.
+MOST_ASKED = 1_000
+
+
+class MutualRanking(Ranking):
+    """Scores a pair by 2 / (the sum of the ranks that they give each other).
+
+    Tied candidates share the mean of their ranks.
+    """
+
+    def of(self, nodes: list[str]) -> Ranked:
+        own = Ranking(**vars(self))
+        return {
+            node: self._mutual(own, node, rows[0].metric) or self._fallback(rows) if rows else rows
+            for node, rows in own.of(nodes).items()
+        }
+
+    def _fallback(self, rows: list[Suggestion]) -> list[Suggestion]:
+        return rows if rows[0].metric != self._metric() else []
+
+    def _metric(self) -> str:
+        question = Question("top", self.metric, self.options, self.sides)
+        return choose_metric(self.scorer.net, question).name
+
+    def _mutual(self, own: Ranking, node: str, metric: str) -> list[Suggestion]:
+        if metric != self._metric():
+            return []
+        theirs = _reversed(own, metric)
+        rows = replace(own, top=max(MOST_ASKED, self.top), fallback=False).of([node])[node]
+        ((_, mine),) = own.standings({node: [row.candidate for row in rows]}, cut=False)
+        rows = [row for row in rows if row.candidate in mine]
+        scored: list[Suggestion] = []
+        for start in range(0, len(rows), 2 * self.top):
+            chunk = {row.candidate: row for row in rows[start : start + 2 * self.top]}
+            at_most = 2 / (_rank(mine[rows[start].candidate]) + 1)
+            if len(scored) >= self.top and scored[self.top - 1].score > at_most:
+                break
+            for other, found in theirs.standings(dict.fromkeys(chunk, (node,)), cut=False):
+                if node in found:
+                    score = tidy_score(2 / (_rank(mine[other]) + _rank(found[node])))
+                    scored.append(replace(chunk[other], score=score, metric=f"mutual {metric}"))
+            scored.sort(key=lambda row: (-row.score, row.candidate))
+        return [replace(row, rank=rank) for rank, row in enumerate(scored[: self.top], 1)]
+
+
+def notify(own: Ranking, node: Node) -> list[Notice]:
+    """List those who have `node` in their own top, the highest score first."""
+    scorer = own.scorer
+    theirs = _reversed(own, own.metric)
+    metric = choose_metric(scorer.net, Question("top", own.metric, own.options, theirs.sides))
+    if metric.family == "neighbours":
+        question = Question("reaching", metric, own.options, own.sides)
+        others = sorted(set(scorer.ask(question, node=node.id).rows))
+    else:
+        others = _likely_to_care(own, metric.name, node.id)
+    told = [row for row in theirs.rows(others) if row.candidate == node.id]
+    told.sort(key=lambda row: (descending(row.score), row.node))
+    if not (told or node.linked) and own.fallback:
+        return [
+            Notice(node.id, row.candidate, row.rank, row.score, row.metric, None, *_names(row))
+            for row in replace(own, metric=None, via=False).of([node.id])[node.id]
+        ]
+    return [
+        Notice(node.id, row.node, rank, row.score, row.metric, row.rank, *_names(row)[::-1])
+        for rank, row in enumerate(told, 1)
+    ]
+
+
+def _likely_to_care(own: Ranking, metric: str, node: str) -> list[str]:
+    """Anyone may be reached by a long walk, so only the node's own best candidates are asked."""
+    symmetric = metric in ("learned", "learned_pairs") and own.sides[0] != own.sides[1]
+    options = replace(own.options, direction=None)
+    if symmetric or own.options.direction:
+        metric, options = ("short_paths", PLAIN)
+    wide = replace(own, metric=metric, options=options, top=MOST_ASKED, fallback=False, via=False)
+    return [row.candidate for row in wide.of([node])[node]]
+
+
+def _reversed(own: Ranking, metric: str | None) -> Ranking:
+    """How the candidates rank in their turn. A filter on them says nothing of their own lists."""
+    options = replace(own.options, where=())
+    return Ranking(own.scorer, metric, options, own.sides[::-1], own.top, via=False)
+
+
+def _rank(standing: Standing) -> float:
+    return standing.ahead + (standing.tied + 1) / 2
+
+
+def _names(row: Suggestion) -> tuple[str | None, str | None]:
+    return row.node_name, row.candidate_name

@@ -1,0 +1,39 @@
+"""The indexes that loaded networks and their records are found by."""
+
+from collections.abc import Iterable
+from contextlib import suppress
+
+from linkpred_neo4j.connection import Connection
+from linkpred_neo4j.errors import ServerError
+from linkpred_neo4j.storing.statements import statement
+
+_RECORDS = {
+    "LinkpredNetwork": ["name"],
+    "LinkpredDismissal": ["network", "node"],
+    "LinkpredTrust": ["network", "node"],
+}
+
+
+def indexed(connection: Connection) -> set[tuple[str, ...]]:
+    """Give the label and properties of each index that is ready."""
+    found = connection.read(statement("indexes"))
+    return {(label, *keys) for label, keys, state in found if state == "ONLINE"}
+
+
+def ensure_indexes(connection: Connection, labels: Iterable[str]) -> None:
+    """Index these labels by id. A schema change empties the plan cache, so none is repeated."""
+    ready = indexed(connection)
+    for label, keys in (_RECORDS | {label: ["id"] for label in labels}).items():
+        if (label, *keys) not in ready:
+            create = statement("create_index", label=label, keys=keys, unique=keys == ["name"])
+            with suppress(ServerError):  # Another client may be making the same one.
+                connection.write(create)
+            connection.write(create)
+            connection.write(statement("await_index"), {"name": label})
+
+
+def drop_indexes(connection: Connection, labels: Iterable[str]) -> None:
+    ready = indexed(connection)
+    for label in labels:
+        if (label, "id") in ready:
+            connection.write(statement("drop_index", label=label))

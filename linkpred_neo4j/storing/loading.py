@@ -1,0 +1,144 @@
+"""Writes a whole network beside the old one, then swaps the description: all or nothing."""
+
+from collections.abc import Iterable, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from functools import partial
+from typing import Literal, TypeVar
+
+import numpy as np
+from numpy.typing import NDArray
+
+from linkpred_neo4j.connection import Connection, Run
+from linkpred_neo4j.errors import InputError
+from linkpred_neo4j.feedback import progress
+from linkpred_neo4j.reading import Tidy
+from linkpred_neo4j.storing import jobs
+from linkpred_neo4j.storing.description import (
+    HAS,
+    MEMBER,
+    SOURCE,
+    TARGET,
+    Description,
+    Facts,
+    labels_for,
+    token,
+)
+from linkpred_neo4j.storing.indexes import ensure_indexes
+from linkpred_neo4j.storing.shelves import (
+    DatabaseShelf,
+    read_trusts,
+    save_network,
+    stamp_trusts,
+    stored_network,
+)
+from linkpred_neo4j.storing.staging import LinkBatch, NodeBatch, Staged
+from linkpred_neo4j.storing.statements import statement, values
+from linkpred_neo4j.storing.survey import with_best_linked
+
+T = TypeVar("T")
+
+# Links as `info` counts them, and whether any pair has several relationships.
+_PAIRS = f"""
+SELECT coalesce(sum(ways), 0), coalesce(max(relationships) > 1, false)
+FROM (
+    SELECT 1 + (min(source) <> max(source))::INTEGER AS ways, count(*) AS relationships
+    FROM staged_links WHERE type NOT IN ('{HAS}', '{MEMBER}')
+    GROUP BY least(source, target), greatest(source, target)
+)
+"""
+_COUNTED = f"SELECT count(*) FROM staged_links WHERE type <> '{MEMBER}'"
+
+
+def name_taken(name: str) -> InputError:
+    return InputError(
+        f"A network named {name!r} already exists, and was left as it is. Use --replace to "
+        "overwrite it, --append to add to it, or --network to choose another name."
+    )
+
+
+def load(
+    connection: Connection, tidy: Tidy, name: str, *, replace: bool, demo: bool = False
+) -> DatabaseShelf:
+    """Store `tidy` as the network `name`. A replacement keeps dismissals and trust."""
+    with jobs.running(connection, name, labels_for(name)) as job:
+        writer = Writer(job, tidy, "database")
+        net, facts = writer.write()
+
+        def swap(run: Run) -> Description:
+            stored = run(statement("network", lock="name"), values(net))[0][0]
+            new = net.but(demo=demo)
+            if "format" in stored:
+                old, _ = stored_network(stored)
+                if not replace or (demo and not old.demo):
+                    raise name_taken(name)
+                job.retire(run, str(old.load))
+                run(statement("delete_records", labels=["LinkpredModel"]), values(net))
+                stamp_trusts(run, net, read_trusts(run, name))
+                new = new.but(dismissals=old.dismissals, trusts=old.trusts)
+            save_network(run, new, facts)
+            job.release(run, writer.load)
+            return new
+
+        return DatabaseShelf(connection, job.step(writer.load, swap))
+
+
+class Writer:
+    """Writes the nodes and links of one load, which no network points to yet."""
+
+    def __init__(self, job: jobs.Job, tidy: Tidy, kept: Literal["database", "memory"]) -> None:
+        self.job = job
+        self.load = token()
+        with progress("Sorting the links"):
+            self.staged = Staged(tidy)
+        blank = Description(
+            job.network,
+            kept,
+            job.labels[SOURCE],
+            types=(),
+            target_label=job.labels[TARGET] if tidy.two_mode else None,
+            load=self.load,
+            directed=tidy.directed,
+            weight="weight",
+        )
+        self.net = self.staged.describe(blank, job.labels)
+        # The internal id of the node for each tidy key.
+        self.handles = np.zeros(self.staged.nodes, np.int64)
+
+    def write(self) -> tuple[Description, Facts]:
+        connection, staged = self.job.connection, self.staged
+        connection.transact(partial(self.job.begin, load=self.load))
+        ensure_indexes(connection, filter(None, [*self.net.labels, self.net.group_label]))
+        with progress("Writing to Neo4j", staged.nodes + staged.links) as advance:
+            for nodes in _one_ahead(staged.node_batches()):
+                self.handles[nodes.keys] = self.job.step(self.load, partial(self._create, nodes))
+                advance(len(nodes.ids))
+            for links in _one_ahead(staged.link_batches()):
+                self.job.step(self.load, partial(create_links, links, self.handles))
+                advance(len(links.sources))
+            pairs, repeats = staged.tidy.first(_PAIRS)
+            net = self.net.but(repeats=repeats)
+            counted = staged.tidy.first(_COUNTED)[0]  # Once at each end.
+            newest = staged.tidy.first("SELECT max(time) FROM events")[0]
+            facts = Facts(relationships=2 * counted, links=pairs, newest=newest)
+            return net, with_best_linked(connection.write, net, facts)
+
+    def _create(self, nodes: NodeBatch, run: Run) -> list[int]:
+        label, any_properties = self.net.label_of(nodes.side), any(nodes.properties)
+        query = statement("create_nodes", label=label, properties=any_properties)
+        given = {"ids": nodes.ids, "names": nodes.names, "load": self.load}
+        return list(run(query, given | {"properties": any_properties and nodes.properties})[0][0])
+
+
+def create_links(links: LinkBatch, handles: NDArray[np.int64], run: Run) -> None:
+    ends = {"sources": handles[links.sources].tolist(), "targets": handles[links.targets].tolist()}
+    run(statement("create_links", type=links.type, keys=links.properties), ends | links.properties)
+
+
+def _one_ahead(batches: Iterable[T]) -> Iterator[T]:
+    """Prepare the next batch while the server writes this one."""
+    remaining = iter(batches)
+    with ThreadPoolExecutor(1) as pool:
+        coming = pool.submit(next, remaining, None)
+        while (batch := coming.result()) is not None:
+            coming = pool.submit(next, remaining, None)
+            yield batch

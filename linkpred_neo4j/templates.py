@@ -1,0 +1,95 @@
+"""Renders the files under `cypher/`. Names go into the text quoted; values are parameters."""
+
+import re
+from collections.abc import Iterable, Mapping
+from contextlib import suppress
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+import jinja2
+import platformdirs
+
+from linkpred_neo4j import cypher
+
+FOLDER = Path(cypher.__file__).parent
+# Each may use the macros of those before it.
+PARTS = ("nodes", "links", "candidates", "paths")
+
+
+def render(file: str, **context: Any) -> str:
+    """Give a file's Cypher. With `net` in the context, it can use the macros in `parts/`."""
+    environment = _environment()
+    for part in PARTS if "net" in context else ():
+        macros = environment.get_template(f"parts/{part}.cypher").make_module(context)
+        context |= {key: value for key, value in vars(macros).items() if key[0] != "_"}
+    text = environment.get_template(f"{file}.cypher").render(context)
+    return "\n".join(line.rstrip() for line in text.split("\n") if line.strip())
+
+
+def name(text: str) -> str:
+    """Write a label, type or property name so that Cypher reads exactly that name."""
+    if re.fullmatch(r"[A-Za-z_]\w*", text, re.ASCII):
+        return text
+    return "`" + _escaped(text.replace("`", "``")) + "`"
+
+
+def literal(value: object) -> str:
+    """Write a parameter's value as Cypher, for a `:param` line."""
+    if isinstance(value, str):
+        return "'" + "".join(_STRING_ESCAPES.get(char) or _escaped(char) for char in value) + "'"
+    if isinstance(value, Mapping):
+        return "{" + ", ".join(f"{name(key)}: {literal(one)}" for key, one in value.items()) + "}"
+    if isinstance(value, list | tuple):
+        return "[" + ", ".join(map(literal, value)) + "]"
+    return "null" if value is None else repr(value).lower().replace("e+", "e")
+
+
+def parameters_in(text: str) -> list[str]:
+    """List the parameters that a query names, in order of appearance."""
+    return list(dict.fromkeys(re.findall(r"\$(\w+)", text)))
+
+
+# Neo4j replaces \uXXXX before it parses, even inside quotes. So a backslash is itself written that
+# way, or the user's text \u0060 would close a name.
+_STRING_ESCAPES = {"'": "\\'", "\\": "\\u005C\\u005C"}
+
+
+def _escaped(text: str) -> str:
+    return re.sub(r"[\\\x00-\x1f\x7f-\x9f\u2028\u2029]", lambda m: f"\\u{ord(m[0]):04X}", text)
+
+
+def _names(texts: Iterable[str]) -> str:
+    return "|".join(map(name, texts))
+
+
+def _naming(lines: str, variable: str) -> bool:
+    return re.search(rf"\b{variable}\b", lines) is not None
+
+
+class _CompiledTemplates(jinja2.FileSystemBytecodeCache):
+    """Saves a command a tenth of a second. Without a writable cache it only runs slower."""
+
+    def dump_bytecode(self, bucket: jinja2.bccache.Bucket) -> None:
+        with suppress(OSError):
+            Path(self.directory).mkdir(parents=True, exist_ok=True)
+            super().dump_bytecode(bucket)
+
+    def load_bytecode(self, bucket: jinja2.bccache.Bucket) -> None:
+        with suppress(OSError):
+            super().load_bytecode(bucket)
+
+
+@cache
+def _environment() -> jinja2.Environment:
+    compiled = platformdirs.user_cache_path("linkpred-neo4j", appauthor=False) / "templates"
+    environment = jinja2.Environment(
+        loader=jinja2.FileSystemLoader(FOLDER),
+        bytecode_cache=_CompiledTemplates(str(compiled)),
+        undefined=jinja2.StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    environment.filters.update(name=name, names=_names)
+    environment.tests.update(naming=_naming)
+    return environment
