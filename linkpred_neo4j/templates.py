@@ -4,15 +4,14 @@ import re
 from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from functools import cache
+from importlib import import_module
 from pathlib import Path
 from typing import Any
 
 import jinja2
 import platformdirs
 
-from linkpred_neo4j import cypher
-
-FOLDER = Path(cypher.__file__).parent
+FOLDER = Path(import_module("linkpred_neo4j.cypher").__path__[0])
 # Each may use the macros of those before it.
 PARTS = ("nodes", "links", "candidates", "paths")
 

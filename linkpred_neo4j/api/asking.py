@@ -125,7 +125,7 @@ class Asking(NetworkBase):
         return (row for ranked in batches for rows in ranked.values() for row in rows)
 
     @overload
-    def score(
+    def score(  # type: ignore[overload-overlap]
         self,
         source: Id,
         target: Id,

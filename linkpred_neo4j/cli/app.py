@@ -4,17 +4,18 @@ import inspect
 import sys
 from collections.abc import Callable
 from dataclasses import dataclass
-from enum import StrEnum
 from functools import wraps
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 import typer
 from typer import Option
 
 if TYPE_CHECKING:
-    from linkpred_neo4j.api import Database as Db
-    from linkpred_neo4j.api import Network as Net
+    from linkpred_neo4j.api import Database, Network
+
+    Db = Database
+    Net = Network
 else:
     Db = Net = None  # Naming the real classes would import the driver.
 
@@ -27,9 +28,9 @@ app = typer.Typer(
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 
-Format = StrEnum("Format", ["table", "json", "csv"])
-Side = StrEnum("Side", ["source", "target"])
-Direction = StrEnum("Direction", ["out", "shared-out", "shared-in"])
+Format = Literal["table", "json", "csv"]
+Side = Literal["source", "target"]
+Direction = Literal["out", "shared-out", "shared-in"]
 
 Metric = Annotated[
     str | None,
@@ -160,7 +161,6 @@ def command(
 
         @wraps(function)
         def run(**given: Any) -> None:
-            given = {k: v.value if isinstance(v, StrEnum) else v for k, v in given.items()}
             made = {one: one(**{name: given.pop(name) for name in shared[one]}) for one in makers}
             given |= {name: made[_SHARED[name][0]] for name in _SHARED if name in own}
             try:

@@ -97,7 +97,7 @@ class Ranking:
         top, leaders = min(count, 10), list[Suggestion]()
         while nodes:
             # A node's list is fetched again, longer, only if its last row made the cut.
-            lasts = {}
+            lasts: dict[str, tuple[float, str, str]] = {}
             for ranked in replace(self, top=top, fallback=False).batches(nodes):
                 lasts |= {node: order(rows[-1]) for node, rows in ranked.items() if rows[top - 1 :]}
                 for row in chain.from_iterable(ranked.values()):
