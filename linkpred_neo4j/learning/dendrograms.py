@@ -67,6 +67,14 @@ class _Tree(NamedTuple):
     links: Integers
 
 
+def check_size(nodes: int) -> None:
+    if not 2 <= nodes <= MAX_NODES:
+        raise InputError(
+            f"hierarchy needs a network of 2 to {MAX_NODES:,} nodes, and this one has {nodes:,}. "
+            "Use another metric, such as learned."
+        )
+
+
 def sample_dendrograms(nodes: int, links: NDArray[np.integer], *, seed: int) -> Dendrograms:
     """Sample the dendrograms of a network whose nodes are numbered from 0.
 
@@ -75,11 +83,7 @@ def sample_dendrograms(nodes: int, links: NDArray[np.integer], *, seed: int) -> 
     Raises:
         InputError: The network has under 2 nodes, or over `MAX_NODES`.
     """
-    if not 2 <= nodes <= MAX_NODES:
-        raise InputError(
-            f"hierarchy needs a network of 2 to {MAX_NODES:,} nodes, and this one has {nodes:,}. "
-            "Use another metric, such as learned."
-        )
+    check_size(nodes)
     pairs = np.unique(np.sort(np.reshape(links, (-1, 2)), axis=1), axis=0).astype(np.int32)
     if pairs.size and not 0 <= pairs.min() <= pairs.max() < nodes:
         raise InputError(f"links must join nodes numbered from 0 to {nodes - 1}.")

@@ -115,12 +115,17 @@ class Writer:
             for links in _one_ahead(staged.link_batches()):
                 self.job.step(self.load, partial(create_links, links, self.handles))
                 advance(len(links.sources))
-            pairs, repeats = staged.tidy.first(_PAIRS)
-            net = self.net.but(repeats=repeats)
-            counted = staged.tidy.first(_COUNTED)[0]  # Once at each end.
-            newest = staged.tidy.first("SELECT max(time) FROM events")[0]
-            facts = Facts(relationships=2 * counted, links=pairs, newest=newest)
+            net, facts = self.summarise()
             return net, with_best_linked(connection.write, net, facts)
+
+    def summarise(self) -> tuple[Description, Facts]:
+        """Give what the staged tables say of the network."""
+        tidy = self.staged.tidy
+        pairs, repeats = tidy.first(_PAIRS)
+        counted = tidy.first(_COUNTED)[0]  # Once at each end.
+        newest = tidy.first("SELECT max(time) FROM events")[0]
+        facts = Facts(relationships=2 * counted, links=pairs, newest=newest)
+        return self.net.but(repeats=repeats), facts
 
     def _create(self, nodes: NodeBatch, run: Run) -> list[int]:
         label, any_properties = self.net.label_of(nodes.side), any(nodes.properties)
