@@ -1,0 +1,90 @@
+"""What all pictures share: colours, fonts, and a sheet that is measured in points."""
+
+import re
+import textwrap
+import threading
+import warnings
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, suppress
+from typing import Any
+
+import matplotlib.style
+from matplotlib import font_manager
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+from matplotlib.textpath import text_to_path
+
+# From the palette of Okabe and Ito, which colour-blind readers can tell apart.
+BLUE, SKY, VERMILION, GREEN, YELLOW = "#0072B2", "#56B4E9", "#D55E00", "#009E73", "#F0E442"
+INK, MUTED, GREY, FAINT = "#1A1A1A", "#555555", "#999999", "#E5E5E5"
+
+LONGEST_LABEL = 28
+_FONT = "DejaVu Sans"
+_SETTINGS: dict[str, Any] = {
+    "font.size": 9,
+    "text.color": INK,
+    "text.parse_math": False,
+    "legend.frameon": False,
+    "svg.fonttype": "none",
+    "svg.hashsalt": "linkpred-neo4j",
+}
+# Matplotlib's settings are global.
+_drawing = threading.RLock()
+
+
+def label(text: str, longest: int = LONGEST_LABEL) -> str:
+    """Make one short line that XML can hold. Names often differ at the end, so that is kept."""
+    line = re.sub(r"[\s\x00-\x1f\x7f-\x9f\u202a-\u202e\ufffe\uffff]+", " ", text)
+    return line if len(line) <= longest else f"{line[: longest - 9]}…{line[-8:]}"
+
+
+def fonts_for(texts: Iterable[str]) -> tuple[list[str], set[str]]:
+    """Choose installed fonts that between them can write the texts, and give what none can."""
+    missing = {char for text in texts for char in text if char.isprintable() and not char.isascii()}
+    families = [_FONT]
+    installed = sorted(
+        font_manager.fontManager.ttflist,
+        key=lambda font: (font.name != _FONT, "Sans" not in font.name, font.name),
+    )
+    for family in dict.fromkeys(font.name for font in installed if font.weight in (400, 500)):
+        # That font has a box for every character.
+        if missing and not family.startswith("Last Resort"):
+            with suppress(OSError, RuntimeError, ValueError):
+                wanted = font_manager.FontProperties([family])
+                font = font_manager.get_font(font_manager.findfont(wanted))
+                if covered := {char for char in missing if font.get_char_index(ord(char))}:
+                    families.append(family)
+                    missing -= covered
+    return list(dict.fromkeys(families)), missing
+
+
+@contextmanager
+def styled(fonts: list[str]) -> Iterator[None]:
+    """Draw in this style, whatever the user's own Matplotlib settings are."""
+    settings = _SETTINGS | {"font.family": [*fonts, "sans-serif"]}
+    with _drawing, matplotlib.style.context(["default", settings]), warnings.catch_warnings():
+        warnings.filterwarnings("ignore", "Glyph .* missing|Matplotlib currently does not support")
+        yield
+
+
+def text_width(text: str, size: float) -> float:
+    font = font_manager.FontProperties(size=size)
+    return float(text_to_path.get_text_width_height_descent(text, font, False)[0])
+
+
+def sheet(width: float, height: float) -> tuple[Figure, Axes]:
+    """Make a figure whose coordinates are points, from its lower left corner."""
+    figure = Figure((width / 72, height / 72))
+    axes = figure.add_axes((0, 0, 1, 1), xlim=(0, width), ylim=(0, height))
+    axes.set_axis_off()
+    return figure, axes
+
+
+def add_heading(figure: Figure, title: str, caption: str) -> None:
+    """Write the title above all that is drawn, and the caption below it."""
+    drawn = figure.get_tightbbox()
+    letters = int(max(drawn.width, 5) * 72 / 4.4)
+    place: dict[str, Any] = {"transform": figure.dpi_scale_trans}
+    figure.text(drawn.x0, drawn.y1 + 0.12, title, size=12, va="bottom", **place)
+    lines = textwrap.fill(caption, letters)
+    figure.text(drawn.x0, drawn.y0 - 0.08, lines, size=8, color=MUTED, va="top", **place)
