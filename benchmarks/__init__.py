@@ -1,0 +1,1 @@
+"""Measurements of speed, accuracy and robustness. Each module says how to run it."""
