@@ -20,10 +20,11 @@ from linkpred_neo4j.errors import (
 
 if TYPE_CHECKING:
     from linkpred_neo4j.api import Database, LocalServer, Network, connect, metrics
-    from linkpred_neo4j.results import Evidence, Rows, Score, Suggestion
+    from linkpred_neo4j.results import Evaluation, Evidence, Rows, Score, Suggestion
 
 __all__ = [
     "Database",
+    "Evaluation",
     "Evidence",
     "FormatVersionError",
     "InputError",
@@ -44,5 +45,6 @@ def __getattr__(name: str) -> Any:
     """Import the driver only when it is needed, so that `--help` is instant."""
     if name not in __all__:
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    module = "results" if name in ("Evidence", "Rows", "Score", "Suggestion") else "api"
+    rows = ("Evaluation", "Evidence", "Rows", "Score", "Suggestion")
+    module = "results" if name in rows else "api"
     return getattr(import_module(f"{__name__}.{module}"), name)

@@ -86,6 +86,29 @@ class Evidence:
 
 
 @dataclass(slots=True)
+class Evaluation:
+    """How well a metric found hidden links: means over the repeats, then standard deviations.
+
+    `lift` is the precision over that of random guessing. There is no spread without repeats, and
+    no `auc` or `average_precision` where every pair is linked.
+    """
+
+    metric: str
+    auc: float | None
+    average_precision: float | None
+    precision: float
+    recall: float
+    ndcg: float
+    auc_spread: float | None
+    average_precision_spread: float | None
+    precision_spread: float | None
+    recall_spread: float | None
+    ndcg_spread: float | None
+    lift: float
+    ms_per_node: float
+
+
+@dataclass(slots=True)
 class Fault:
     """A node that distorts scores. `other` is the node that a duplicate repeats."""
 

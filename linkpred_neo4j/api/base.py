@@ -48,10 +48,10 @@ class NetworkBase:
     ) -> list[tuple[str, str]]:
         from linkpred_neo4j.reading import read_pairs
 
-        def is_node(id: str) -> bool:
-            return bool(self._scorer.lookup([id]))
+        return list(read_pairs(pairs, header=header, encoding=encoding, is_node=self._is_node))
 
-        return list(read_pairs(pairs, header=header, encoding=encoding, is_node=is_node))
+    def _is_node(self, id: str) -> bool:
+        return bool(self._scorer.lookup([id]))
 
     def _side(self, side: Side | None) -> int | None:
         """Give a side's number, or None where it depends on the id."""

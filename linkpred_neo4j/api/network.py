@@ -1,10 +1,11 @@
 """One network, loaded or attached."""
 
 from linkpred_neo4j.api.asking import Asking
+from linkpred_neo4j.api.evaluating import Evaluating
 from linkpred_neo4j.api.keeping import Keeping
 
 
-class Network(Asking, Keeping):
+class Network(Asking, Evaluating, Keeping):
     """A network in a database. Its answers are live, and it is safe to share between threads.
 
     Get one from `Database.load`, `Database.attach` or `Database.network`.

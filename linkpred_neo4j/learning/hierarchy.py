@@ -28,7 +28,7 @@ def fit_hierarchy(scratch: Scratch, seed: int) -> dict[str, Any]:
     sampled = sample_dendrograms(len(keys), np.searchsorted(keys, scratch.pairs()), seed=seed)
     if not sampled.converged:
         note(
-            "hierarchy has not converged: the fit was still improving when its time ran out, so "
+            "hierarchy has not converged: the fit was still improving after its last round, so "
             "the scores are rougher than they could be."
         )
     return {

@@ -166,6 +166,17 @@ class Scratch:
         """Give each linked pair once, smaller key first, in order."""
         return self._array(f"SELECT DISTINCT {_PAIR} FROM events ORDER BY ALL")
 
+    def attribute_links(self) -> Pairs:
+        """Give each node with each of its attribute values, which are numbered after the nodes."""
+        value = f"{self.nodes} + dense_rank() OVER (ORDER BY attribute, value) - 1"
+        return self._array(f"SELECT node, {value} FROM features WHERE {self._present('node')}")
+
+    def degrees(self) -> Keys:
+        """Give, by key, how many nodes each is linked to or, with `--direction`, points to."""
+        links = "SELECT DISTINCT source, target FROM events"
+        ends = self._array(links)[:, 0] if self.options.direction else self.pairs().ravel()
+        return np.bincount(ends, minlength=self.nodes)
+
     def random_split(self, seed: Seed, fraction: float) -> Split:
         """Choose a fraction of the pairs: at least one, but never all."""
         pairs = self.pairs()
@@ -229,8 +240,8 @@ class Scratch:
 
     def _split(self, links: Pairs, linked: Pairs) -> Split:
         hidden = np.unique(np.sort(links, axis=1), axis=0)
-        ends = (self.keys(side) for side in self.sides)
-        return Split(hidden, self._ordered(links), np.unique(codes(linked)), *ends)
+        sources, targets = map(self.keys, self.sides)
+        return Split(hidden, self._ordered(links), np.unique(codes(linked)), sources, targets)
 
     def _ordered(self, links: Pairs) -> Pairs:
         if self.tidy.two_mode:

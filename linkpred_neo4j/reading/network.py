@@ -11,7 +11,7 @@ import duckdb
 
 from linkpred_neo4j.errors import InputError
 from linkpred_neo4j.feedback import note, progress
-from linkpred_neo4j.reading import links, lossless, nodes
+from linkpred_neo4j.reading import links, lossless, marks, nodes
 from linkpred_neo4j.reading.columns import choose_columns, note_unused
 from linkpred_neo4j.reading.files import File, stem
 from linkpred_neo4j.reading.headers import settle_link_header
@@ -54,21 +54,45 @@ def read_pairs(
 
     Where a first row could be a header or a pair, `is_node` settles it.
     """
-    options = ReadOptions(header=header, weight="none", time="none", type="none")
-    with _reading() as tidy:
-        table = read_table(tidy, opened(tidy, data, encoding), options)
-        settle_link_header(table, header, is_node=is_node)
-        columns = choose_columns(table, options)
-        links.gather_links(table, columns)
-        note_unused(table, columns, advise=False)
-    for message in (*tidy.report.notes, *(f"{table.label}: {s}" for s in tidy.report.skipped)):
-        note(message)
+    tidy = _gather_pairs(data, header, encoding, is_node, marked=False)
 
     def pairs() -> Iterator[tuple[str, str]]:
         with tidy:
             yield from tidy.rows("SELECT source, target FROM links")
 
     return pairs()
+
+
+def read_marked_pairs(
+    data: object, *, header: bool | None, encoding: str | None, is_node: Callable[[str], bool]
+) -> list[tuple[str, str, bool | None]]:
+    """Read pairs, each with whether it is a link, if a column such as `label` says."""
+    with _gather_pairs(data, header, encoding, is_node, marked=True) as tidy:
+        query = "SELECT source, target, list_contains(?, lower(type)) FROM links"
+        return list(tidy.rows(query, marks.LINKS))
+
+
+def _gather_pairs(
+    data: object,
+    header: bool | None,
+    encoding: str | None,
+    is_node: Callable[[str], bool] | None,
+    *,
+    marked: bool,
+) -> Tidy:
+    options = ReadOptions(header=header, weight="none", time="none", type="none")
+    with _reading() as tidy:
+        table = read_table(tidy, opened(tidy, data, encoding), options)
+        settle_link_header(table, header, is_node=is_node)
+        columns = choose_columns(table, options)
+        columns.type = marks.find_marks(table, columns) if marked else None
+        links.gather_links(table, columns)
+        if columns.type is not None:
+            marks.check_marks(table, columns.type)
+        note_unused(table, columns, advise=False)
+    for message in (*tidy.report.notes, *(f"{table.label}: {s}" for s in tidy.report.skipped)):
+        note(message)
+    return tidy
 
 
 def _tidy_up(tidy: Tidy, source: object, options: ReadOptions) -> None:
