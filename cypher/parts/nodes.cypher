@@ -44,6 +44,25 @@ toStringOrNull({{ node }}.{{ net.key | name }})
 {%- endif %}
 {% endmacro %}
 
+{% macro side_of(node) %}
+{% if net.labels | length == 1 -%}
+0
+{%- else -%}
+CASE WHEN {{ node }}:{{ net.label | name }} THEN 0 WHEN {{ node }}:{{ net.label_of(1) | name }} THEN 1 ELSE 2 END
+{%- endif %}
+{% endmacro %}
+
+{# The list of the nodes whose ids are in `ids`, which holds a list for each side. #}
+{% macro listed(ids) %}
+{% for side in net.sides | list + ([2] if net.attributes else []) %}
+{{ ' + ' if not loop.first }}COLLECT {
+  UNWIND {{ ids }}[{{ side }}] AS id
+  {{ find('one', 'id', side) | indent(2) }}
+  RETURN one
+}
+{%- endfor %}
+{% endmacro %}
+
 {% macro name_of(node) %}
 {{ 'toStringOrNull(%s.name)' % node if net.named else 'null' -}}
 {% endmacro %}

@@ -3,9 +3,10 @@
 from linkpred_neo4j.api.asking import Asking
 from linkpred_neo4j.api.evaluating import Evaluating
 from linkpred_neo4j.api.keeping import Keeping
+from linkpred_neo4j.api.showing import Showing
 
 
-class Network(Asking, Evaluating, Keeping):
+class Network(Asking, Evaluating, Keeping, Showing):
     """A network in a database. Its answers are live, and it is safe to share between threads.
 
     Get one from `Database.load`, `Database.attach` or `Database.network`.

@@ -69,7 +69,7 @@ class EvaluationPicture(Picture):
                 xerr=spread or None,
                 error_kw={"elinewidth": 0.8, "capsize": 2, "capthick": 0.8},
             )
-            written = f"{value:.3f}" if reach >= 0.05 else f"{value:.2g}"
+            written = f"{value:.3f}" if reach >= 0.05 else f"{value:.4f}"
             axes.text(value + spread + reach * 0.04, place, written, size=7.5, va="center")
         axes.set_title(MEASURES[measure], size=9, loc="left")
         axes.set_xlim(0, reach * 1.4)

@@ -4,7 +4,7 @@ import re
 import textwrap
 import threading
 import warnings
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from typing import Any
 
@@ -72,10 +72,10 @@ def text_width(text: str, size: float) -> float:
     return float(text_to_path.get_text_width_height_descent(text, font, False)[0])
 
 
-def sheet(width: float, height: float) -> tuple[Figure, Axes]:
-    """Make a figure whose coordinates are points, from its lower left corner."""
-    figure = Figure((width / 72, height / 72))
-    axes = figure.add_axes((0, 0, 1, 1), xlim=(0, width), ylim=(0, height))
+def sheet(low: Sequence[float], high: Sequence[float]) -> tuple[Figure, Axes]:
+    """Make a figure between two corners, whose coordinates are points."""
+    figure = Figure(((high[0] - low[0]) / 72, (high[1] - low[1]) / 72))
+    axes = figure.add_axes((0, 0, 1, 1), xlim=(low[0], high[0]), ylim=(low[1], high[1]))
     axes.set_axis_off()
     return figure, axes
 
@@ -84,7 +84,7 @@ def add_heading(figure: Figure, title: str, caption: str) -> None:
     """Write the title above all that is drawn, and the caption below it."""
     drawn = figure.get_tightbbox()
     letters = int(max(drawn.width, 5) * 72 / 4.4)
-    place: dict[str, Any] = {"transform": figure.dpi_scale_trans}
-    figure.text(drawn.x0, drawn.y1 + 0.12, title, size=12, va="bottom", **place)
-    lines = textwrap.fill(caption, letters)
-    figure.text(drawn.x0, drawn.y0 - 0.08, lines, size=8, color=MUTED, va="top", **place)
+    width, height = figure.get_size_inches()
+    left, lines = drawn.x0 / width, textwrap.fill(caption, letters)
+    figure.text(left, (drawn.y1 + 0.12) / height, title, size=12, va="bottom")
+    figure.text(left, (drawn.y0 - 0.08) / height, lines, size=8, color=MUTED, va="top")

@@ -1,0 +1,214 @@
+"""Draws nodes, the links that exist and those that are predicted."""
+
+import math
+from collections import Counter
+from importlib.metadata import distribution
+from typing import Any, NamedTuple
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.collections import PathCollection, PolyCollection
+from matplotlib.figure import Figure
+from matplotlib.lines import Line2D
+from matplotlib.path import Path
+
+from linkpred_neo4j.drawing import layout, style
+from linkpred_neo4j.drawing.picture import Picture
+from linkpred_neo4j.drawing.scene import Key, Link, Prediction, Scene
+from linkpred_neo4j.results import cell_text
+from linkpred_neo4j.storing.description import ATTRIBUTE
+
+EVIDENCE_LISTED = 12
+DASHES = (0, (3.5, 2))
+# A straight predicted link would often lie on the very path that explains it.
+CURVE = 0.2
+
+
+class Look(NamedTuple):
+    """What the legend calls a node, and its colour. Its shape is that of its side."""
+
+    meaning: str
+    colour: str
+    side: int
+
+
+_MARKERS, _SHAPES = "osD", ("dot", "square", "diamond")
+
+
+class GraphPicture(Picture):
+    """`scene` holds the nodes, links and predictions that are drawn."""
+
+    def __init__(self, scene: Scene) -> None:
+        self.scene = scene
+        self._labels = {key: style.label(name) for key, name in scene.names.items()}
+        super().__init__(scene.title, " ".join(scene.remarks), self._labels.values())
+        self._suggested = {one.target: one.row for one in scene.predictions if scene.focus}
+        self._places = layout.ring(scene) if scene.focus else layout.spread(scene)
+        degrees = Counter(key for link in scene.links for key in link)
+        most = max(degrees.values(), default=1)
+        self._radii = {
+            key: 5.5 if scene.focus else 3 + 3.5 * math.sqrt(degrees[key] / most)
+            for key in sorted(scene.names, key=lambda key: -degrees[key])
+        }
+        if scene.focus:
+            self._radii[scene.focus] = 8
+
+    def html(self) -> str:
+        number = {key: place for place, key in enumerate(self._places)}
+        nodes = [
+            {
+                "id": number[key],
+                "label": self._labels[key],
+                "key": key.id,
+                "name": self.scene.names[key],
+                "x": 2 * x,
+                "y": -2 * y,
+                "size": 2 * self._radii[key],
+                "shape": _SHAPES[key.side],
+                "color": {"background": self._look(key).colour, "border": style.INK},
+            }
+            for key, (x, y) in self._places.items()
+        ]
+        links = [[number[a], number[b], self._has_arrow((a, b))] for a, b in self.scene.links]
+        predictions = [self._for_page(one, number) for one in self.scene.predictions]
+        graph = {"nodes": nodes, "links": links, "predictions": predictions}
+        return self._page("graph.html", library=_vis_network(), graph=graph, looks=self._looks())
+
+    def _for_page(self, one: Prediction, number: dict[Key, int]) -> dict[str, Any]:
+        rest = one.evidence[EVIDENCE_LISTED:]
+        evidence = [
+            [piece.via_name or piece.via, cell_text(piece.contribution), piece.note]
+            for piece in one.evidence[:EVIDENCE_LISTED]
+        ]
+        if rest:
+            total = sum(piece.contribution for piece in rest)
+            evidence.append([f"{len(rest):,} more", cell_text(total), ""])
+        paths = [(one.source, *route, one.target) for route in one.routes]
+        return {
+            "from": number[one.source],
+            "to": number[one.target],
+            "arrows": {"to": self.scene.directed},
+            "smooth": {"enabled": not self.scene.focus, "type": "curvedCW", "roundness": CURVE},
+            "score": cell_text(one.row.score),
+            "metric": one.row.metric,
+            "evidence": evidence,
+            "paths": [
+                [number[key] for key in path] for path in paths if number.keys() >= set(path)
+            ],
+        }
+
+    def _look(self, key: Key) -> Look:
+        scene, kind = self.scene, self.scene.kinds[key.side]
+        if key == scene.focus:
+            return Look(self._labels[key], style.BLUE, key.side)
+        if key in self._suggested:
+            return Look("suggestion", style.VERMILION, key.side)
+        if key.side == ATTRIBUTE:
+            return Look(kind, style.GREEN, key.side)
+        if scene.focus:
+            walked = any(route[1:] for one in scene.predictions for route in one.routes)
+            kind = f"{kind} on a path" if walked else "shared neighbour"
+        return Look(kind, style.YELLOW if key.side else style.SKY, key.side)
+
+    def _looks(self) -> list[Look]:
+        return list(dict.fromkeys(map(self._look, self._places)))
+
+    def _has_arrow(self, link: Link) -> bool:
+        return self.scene.directed and all(key.side != ATTRIBUTE for key in link)
+
+    def _draw(self) -> Figure:
+        scene = self.scene
+        points = np.array(list(self._places.values()) or [(0, 0)])
+        figure, axes = style.sheet(points.min(axis=0) - 14, points.max(axis=0) + 14)
+        # The more links there are, the fainter each must be for the picture to stay light.
+        weight = min(1.0, max(0.2, (120 / max(len(scene.links), 1)) ** 0.4))
+        self._draw_links(axes, scene.links, style.GREY, linewidths=weight, alpha=0.3 + 0.6 * weight)
+        best = max((one.row.score for one in scene.predictions), default=1)
+        self._draw_links(
+            axes,
+            [(one.source, one.target) for one in scene.predictions],
+            style.VERMILION,
+            linewidths=[0.8 + 1.2 * one.row.score / best for one in scene.predictions] or 1,
+            linestyles=[DASHES],
+            curve=0 if scene.focus else CURVE,
+        )
+        handles = []
+        for look in self._looks():
+            keys = [key for key in self._places if self._look(key) == look]
+            marker: dict[str, Any] = {"marker": _MARKERS[look.side], "color": look.colour}
+            axes.scatter(
+                *np.transpose([self._places[key] for key in keys]),
+                [(self._radii[key] * (1.7 if look.side else 2)) ** 2 for key in keys],
+                edgecolors=style.INK,
+                linewidths=0.5,
+                zorder=3,
+                **marker,
+            )
+            handles.append(Line2D([], [], ls="", mec=style.INK, mew=0.5, ms=7, **marker))
+        left_out = self._label_ring(axes) if scene.focus else self._label_beside(axes)
+        handles.append(Line2D([], [], color=style.GREY, lw=1))
+        handles.append(Line2D([], [], color=style.VERMILION, lw=1.5, ls=DASHES))
+        axes.legend(
+            handles,
+            [
+                *(look.meaning for look in self._looks()),
+                "link",
+                "predicted link (wider: higher score)",
+            ],
+            loc="upper center",
+            bbox_to_anchor=(0.5, 0),
+            ncols=3 if len(handles) > 4 else 4,
+            fontsize=8,
+            title=f"{left_out} labels are left out for lack of room" if left_out else None,
+            title_fontsize=8,
+        )
+        return figure
+
+    def _draw_links(
+        self, axes: Axes, links: list[Link], colour: str, curve: float = 0, **stroke: Any
+    ) -> None:
+        curves, heads = [], []
+        for link in links:
+            start, end = (np.array(self._places[key]) for key in link)
+            bend = (start + end) / 2 + (end - start)[::-1] * (curve, -curve)
+            if self.scene.focus and start[0] * end[0] >= 0:
+                # Along one side of the ring, a straight link would graze the nodes in between.
+                bend[0] *= 1 - min(0.9, abs(start[1] - end[1]) / 300 + 0.15)
+            curves.append(Path([start, bend, end], [Path.MOVETO, Path.CURVE3, Path.CURVE3]))
+            if self._has_arrow(link):
+                along = (end - bend) / (np.linalg.norm(end - bend) or 1)
+                tip, across = end - along * self._radii[link[1]], along[::-1] * (2.2, -2.2)
+                heads.append([tip, tip - 6 * along + across, tip - 6 * along - across])
+        axes.add_collection(PathCollection(curves, facecolors="none", edgecolors=colour, **stroke))
+        axes.add_collection(PolyCollection(heads, facecolors=colour, alpha=stroke.get("alpha")))
+
+    def _label_ring(self, axes: Axes) -> int:
+        for key, (x, y) in self._places.items():
+            text = self._labels[key]
+            if key == self.scene.focus:
+                axes.text(x, y + 12, text, ha="center", va="bottom", size=10, weight="bold")
+            elif row := self._suggested.get(key):
+                text = f"{row.rank}. {text}"
+                axes.text(x + 10, y, text, va="center_baseline")
+                after = x + 16 + style.text_width(text, 9)
+                axes.text(after, y, cell_text(row.score), va="center_baseline", color=style.MUTED)
+            else:
+                axes.text(x - 10, y, text, ha="right", va="center_baseline")
+        return 0
+
+    def _label_beside(self, axes: Axes) -> int:
+        """Label the best-linked nodes first, and say how many found no room."""
+        size = 8.5 if len(self._places) <= 60 else 7.5
+        sizes = {key: (style.text_width(self._labels[key], size), size + 1) for key in self._radii}
+        boxes = layout.place_labels(self._places, self._radii, sizes)
+        backing = {"facecolor": "white", "edgecolor": "none", "alpha": 0.7, "pad": 0.3}
+        for key, box in boxes.items():
+            middle = ((box.left + box.right) / 2, (box.bottom + box.top) / 2)
+            axes.text(*middle, self._labels[key], size=size, ha="center", va="center", bbox=backing)
+        return len(sizes) - len(boxes)
+
+
+def _vis_network() -> str:
+    """Read the graph library from pyvis, which is slow to import and is needed for nothing else."""
+    script = distribution("pyvis").locate_file("pyvis/lib/vis-9.1.2/vis-network.min.js")
+    return script.read_text("utf-8").partition("//# sourceMappingURL")[0]
