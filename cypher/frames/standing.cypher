@@ -6,7 +6,7 @@ UNWIND $jobs AS job
 CALL (source, known) {
   {% filter indent(2, first=true) %}
   {% call scored() %}{% include metric.file %}{% endcall %}
-  {{ levels() }}
+{{ levels() }}
 RETURN collect(tied) AS levels
   {% endfilter %}
 }

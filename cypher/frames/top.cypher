@@ -17,7 +17,7 @@ WITH source, COLLECT {
 CALL (source, known{{ ', nearby' if lazy_via }}) {
   {% filter indent(2, first=true) %}
   {% call scored() %}{% include metric.file %}{% endcall %}
-  {{ levels('[candidate, evidence]' if evidence else 'candidate') }}
+{{ levels('[candidate, evidence]' if evidence else 'candidate') }}
 // Ids break ties, and are read only for the levels that reach the top.
 UNWIND tied AS one
 WITH level,{{ ' tiebreak,' if metric.breaks_ties }} score, {{ 'one[0] AS candidate, one[1] AS evidence' if evidence else 'one AS candidate' }}

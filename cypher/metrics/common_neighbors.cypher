@@ -4,4 +4,4 @@
 // Source: Newman (2001), Clustering and preferential attachment in growing networks
 // Family: neighbours
 {{ through_shared_neighbours() }}
-WITH candidate, {{ sum_over_paths('1.0') }} AS score
+WITH candidate, {{ count_paths() }} AS score

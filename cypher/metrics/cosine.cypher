@@ -4,8 +4,7 @@
 // Source: Salton and McGill (1983), Introduction to Modern Information Retrieval
 // Family: neighbours
 {{ through_shared_neighbours() }}
-WITH candidate, {{ sum_over_paths('1.0') }} AS total,
-  {{ 'sum(first * first)' if options.strengths else 'count(*)' }} AS overlap
-{% call with_sizes(at_most='sqrt(1.0 * overlap / sourceSize)', power=2) %}
+{% call with_sizes(total='first * second', overlap='first * first', power=2,
+  at_most='sqrt(1.0 * overlap / sourceSize)') %}
 WITH *, total / (sqrt(sourceSize) * sqrt(candidateSize)) AS score
 {% endcall %}

@@ -5,9 +5,7 @@
 // Family: neighbours
 {% set smaller = 'CASE WHEN first < second THEN first ELSE second END' if options.strengths else '1.0' %}
 {{ through_shared_neighbours() }}
-WITH candidate, {{ sum_over_paths('1.0', weighted=smaller) }} AS total,
-  {{ 'sum(%s)' % smaller if options.strengths else 'count(*)' }} AS overlap
-{% call with_sizes(at_most='1.0 * overlap / sourceSize') %}
+{% call with_sizes(total=smaller, overlap=smaller, at_most='1.0 * overlap / sourceSize') %}
 {# A hub that is ignored as evidence is still in the union only once. #}
 {{ bind_sum_over_hubs('hubs', smaller) if options.max_degree }}
 WITH *, total / (sourceSize + candidateSize - overlap{{ ' - hubs' if options.max_degree }}) AS score

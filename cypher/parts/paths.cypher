@@ -21,44 +21,56 @@
 {{ 'collect([%s, shared]) AS evidence, ' % term if evidence }}sum({{ term }})
 {%- endmacro %}
 
-{# Gives the caller's lines `sourceSize` and `candidateSize`: sums of strengths, to a power. Sizes are
-   dear, so a ranking skips each candidate whose `overlap` makes it `at_most` too little for the top. #}
-{% macro with_sizes(at_most, power=1) %}
+{% macro count_paths() %}
+{{ sum_over_paths('1.0') if options.strengths or net.trusts or evidence else 'count(*)' -}}
+{% endmacro %}
+
+{# For scores that compare what two nodes share with their sizes. The caller's lines get `total` and
+   `overlap`, which count the shared neighbours (with strengths, they sum the terms given here; only
+   `total` heeds trust), and `sourceSize` and `candidateSize`, sums of strengths to a power.
+   Sizes are dear, so a ranking skips each candidate whose score is `at_most` too low for the top. #}
+{% macro with_sizes(total, overlap, at_most, power=1) %}
 {% set lines = caller() %}
-{% set candidate_rows %}
-UNWIND group[1] AS member
-WITH sourceSize, group[0] AS overlap, member[0] AS candidate, member[1] AS total{{ ', member[2] AS evidence' if evidence }}
-{% endset %}
-{% set scoring %}
-{{ bind_size('candidateSize', 'candidate', ways.back, power) }}
-{{ lines }}
-{% endset %}
+{% set counted = not (options.strengths or net.trusts or evidence) %}
+{% set kept = ', evidence' if evidence else '' %}
+{% if counted %}
+WITH candidate, count(*) AS overlap
+{% else %}
+WITH candidate, {{ sum_over_paths('1.0', weighted=total) }} AS total, {{ 'sum(%s)' % overlap if options.strengths else 'count(*)' }} AS overlap
+{% endif %}
 WHERE {{ wanted('candidate') }}
-WITH overlap, collect([candidate, total{{ ', evidence' if evidence }}]) AS members
+WITH overlap, collect({{ 'candidate' if counted else '[candidate, total%s]' % kept }}) AS members
 ORDER BY overlap DESC
 WITH collect([overlap, members]) AS groups
+WITH groups, [] AS scored, 0.0 AS bar
 {{ bind_size('sourceSize', 'source', ways.first, power) }}
-{% if cut %}
-// The candidates with most in common set the bar that the rest must be able to reach.
-WITH groups, sourceSize, COLLECT {
+{# The candidates with most in common go first, and each round raises the bar for the next. #}
+{% for skip, limit in ([(0, 3), (3, 37), (40, none)] if cut else [(0, none)]) %}
+CALL (source, groups, sourceSize, bar) {
   UNWIND groups AS group
-  {{ candidate_rows | indent(2) }}
-  LIMIT 3 * $top
-  {{ scoring | indent(2) }}
-  RETURN score * {{ trust('candidate') }}
-} AS trials
-WITH groups, sourceSize, coalesce(head(COLLECT {
-  UNWIND trials AS trial
-  RETURN trial ORDER BY trial DESC SKIP $top - 1 LIMIT 1
-}), 0.0) AS bar
-UNWIND groups AS group
-WITH group, sourceSize, bar, group[0] AS overlap
-WHERE {{ at_most }} >= bar * 0.999999999
-{% else %}
-UNWIND groups AS group
+  WITH group[0] AS overlap, group[1] AS members
+  WHERE {{ at_most }} >= bar
+  UNWIND members AS member
+  WITH overlap, {{ 'member AS candidate, toFloat(overlap) AS total' if counted else 'member[0] AS candidate, member[1] AS total' }}{{ ', member[2] AS evidence' if evidence }}
+  {{ 'SKIP %d * $top' % skip if skip }}
+  {{ 'LIMIT %d * $top' % limit if limit }}
+  {{ bind_size('candidateSize', 'candidate', ways.back, power) | indent(2) }}
+  {{ lines | indent(2) }}
+  WITH candidate, score, score{{ ' * ' ~ trust('candidate') if net.trusts }} AS trusted{{ kept }}
+  WHERE trusted >= bar
+  RETURN collect([trusted, candidate, score{{ kept }}]) AS more
+}
+WITH groups, sourceSize, scored + more AS scored
+{% if limit %}
+CALL (scored) {
+  UNWIND CASE WHEN size(scored) >= $top THEN scored END AS one
+  RETURN coalesce(percentileDisc(one[0], 1 - ($top - 0.5) / size(scored)), 0) AS lastPlace
+}
+WITH *, 0.999999999 * lastPlace AS bar
 {% endif %}
-{{ candidate_rows }}
-{{ scoring }}
+{% endfor %}
+UNWIND scored AS one
+WITH one[1] AS candidate, one[2] AS score{{ ', one[3] AS evidence' if evidence }}
 {% endmacro %}
 
 {# Binds `name` to the sum of a term over the shared neighbours that --max-degree leaves out. #}
