@@ -17,11 +17,11 @@ PARTS = ("nodes", "links", "candidates", "paths")
 MODEL_PARTS = ("models",)
 
 
-def render(file: str, **context: Any) -> str:
+def render(file: str, parts: Iterable[str] = (), /, **context: Any) -> str:
     """Give a file's Cypher. With `net` in the context, it can use the macros in `parts/`."""
     environment = _environment()
     trained = getattr(context.get("metric"), "family", None) == "model"
-    for part in (*PARTS, *(MODEL_PARTS if trained else ())) if "net" in context else ():
+    for part in (*PARTS, *(MODEL_PARTS if trained else ()), *parts) if "net" in context else ():
         macros = environment.get_template(f"parts/{part}.cypher").make_module(context)
         context |= {key: value for key, value in vars(macros).items() if key[0] != "_"}
     text = environment.get_template(f"{file}.cypher").render(context)

@@ -8,7 +8,7 @@ WITH collect(answer) AS answers
 {% if net.in_database %}
 OPTIONAL MATCH (network:LinkpredNetwork {name: $network})
 WITH answers, network, {{ relationship_count() }} AS relationships
-RETURN [answers, network.revision, relationships, network.relationships, {{ 'network.newest' if options.half_life else 'null' }}]
+RETURN [answers, network.revision, relationships, network.relationships, {{ 'network.newest' if net.clock else 'null' }}]
 {% else %}
 RETURN [answers, $revision, {{ relationship_count() if net.attached else '$relationships' }}, $relationships, $newest]
 {% endif %}

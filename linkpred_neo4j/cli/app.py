@@ -136,6 +136,9 @@ def _scoring(
     popularity_penalty: Annotated[
         float, _in("Scoring", "Power of the degree that three_step_walk divides by.")
     ] = 0.0,
+    exact: Annotated[
+        bool, _in("Scoring", "Have a learned metric rank everyone, not a shortlist.", "--exact")
+    ] = False,
 ) -> dict[str, Any]:
     return locals()
 

@@ -31,6 +31,7 @@ class ScoringOptions(TypedDict, total=False):
     beta: float
     restart: float
     popularity_penalty: float
+    exact: bool
 
 
 class Ways(NamedTuple):
@@ -62,6 +63,7 @@ class Options:
     beta: float = 0.005
     restart: float = 0.15
     popularity_penalty: float = 0.0
+    exact: bool = False
     where: tuple[tuple[str, tuple[str, ...]], ...] = ()
 
     @classmethod

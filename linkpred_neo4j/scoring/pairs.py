@@ -1,11 +1,12 @@
 """Scores given pairs, and says what a score is made of."""
 
+import re
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from typing import Any
 
 from linkpred_neo4j.errors import InputError
-from linkpred_neo4j.results import Evidence, descending, tidy_score
+from linkpred_neo4j.results import Evidence, cell_text, descending, tidy_score
 from linkpred_neo4j.scoring.options import Options
 from linkpred_neo4j.scoring.questions import Question, choose_metric
 from linkpred_neo4j.scoring.scorer import Node, Scorer
@@ -109,10 +110,22 @@ def _walks(pieces: Sequence[Any], score: float) -> list[Evidence]:
 
 
 def _model(pieces: Sequence[Any], score: float) -> list[Evidence]:
-    """A model's file words its own evidence, as rows of part, name and note."""
-    total = sum(part for part, _, _ in pieces) or 1.0
-    evidence = [Evidence(via, score * part / total, note) for part, via, note in pieces if part]
-    return sorted(evidence, key=lambda one: -abs(one.contribution))
+    """A model's file words its own evidence, as rows of part, name and note.
+
+    A feature's row goes on with its value, and what `{x}` and `{y}` in its note stand for.
+    """
+    total = sum(part for part, *_ in pieces) or 1.0
+    evidence = [
+        Evidence(via, score * part / total, _worded(*note)) for part, via, *note in pieces if part
+    ]
+    return sorted(evidence, key=lambda one: (descending(abs(one.contribution)), one.via))
+
+
+def _worded(note: str, value: float | None = None, x: str = "", y: str = "") -> str:
+    if value is None:
+        return note
+    words = re.sub(r"\{([xy])\}", lambda end: x if end[1] == "x" else y, note)
+    return f"{words}: {cell_text(value)}"
 
 
 _READERS = {"neighbours": _neighbours, "degrees": _degrees, "walks": _walks, "model": _model}

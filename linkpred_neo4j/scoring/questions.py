@@ -4,6 +4,7 @@ from dataclasses import replace
 from typing import Any, NamedTuple
 
 from linkpred_neo4j.errors import InputError
+from linkpred_neo4j.scoring.features import LEARNED, Recipe, compose_features
 from linkpred_neo4j.scoring.metrics import Metric, metric_named, metrics
 from linkpred_neo4j.scoring.options import PLAIN, Options
 from linkpred_neo4j.storing.description import HAS, Description, Shape
@@ -26,6 +27,8 @@ class Question(NamedTuple):
     explained: bool = False
     # Whether only the best $top are wanted.
     cut: bool = True
+    # While a model is being trained, the features to work out.
+    recipe: Recipe | None = None
 
 
 class Composed(NamedTuple):
@@ -41,16 +44,15 @@ def compose(
 
     A query that is not `fresh` relies on no fact from a scan, and so is right for any graph.
     """
-    frame, _, options, sides, explained, cut = question
+    frame, _, options, sides, explained, cut, recipe = question
     given = options.parameters(net)
     metric = choose_metric(net, question)
     plain = not (options.strengths or options.direction)
     shape = Shape.of(net, fresh=fresh, plain=plain, as_of=options.as_of is not None)
-    asked = frame == "pairs"
+    asked = frame == "pairs" or (frame == "features" and metric.name == "learned_pairs")
     # On a clean graph the strongest neighbours are simply the least linked, found after the cut.
     gathered = metric.family == "neighbours" and not (shape.countable and plain and not net.trusts)
-    text = render(
-        f"frames/{frame if printed else 'answer'}",
+    context: dict[str, Any] = dict(
         frame=frame,
         net=net,
         shape=replace(shape, types=(HAS,)) if metric.attributes_only else shape,
@@ -66,6 +68,11 @@ def compose(
         evidence=explained and (asked or gathered),
         printed=printed,
     )
+    if metric.name in LEARNED:
+        recipe = recipe or Recipe.stored(metric.name, net.models[metric.name])
+        context["features"] = compose_features(recipe, context)
+        given |= context["features"].parameters
+    text = render(f"frames/{frame if printed else 'answer'}", **context)
     given |= {"network": net.name, "load": net.load, "revision": net.revision}
     given |= {"paths": PATHS_EXPLAINED, **shelf.parameters(metric.name, sides)}
     used = {key: given[key] for key in parameters_in(text) if key in given}
@@ -126,6 +133,8 @@ def _model_objection(
     model = net.models.get(metric.name)
     if model is None:
         return f"has not been trained on this network: run `train --metric {metric.name}`"
+    if metric.name in LEARNED and not Recipe.stored(metric.name, model).gives(model["features"]):
+        return "was trained on features that this release does not work out: train it again"
     if list(sides) != model["sides"]:
         return "was trained to suggest the target side to the source side"
     if trained_options(net, options) != model["options"]:

@@ -35,7 +35,8 @@ class MutualRanking(Ranking):
     def _mutual(self, own: Ranking, node: str, metric: str) -> list[Suggestion]:
         if metric != self._metric():
             return []
-        theirs = _reversed(own, metric)
+        # Each side of a two-mode network has its own default.
+        theirs = _reversed(own, self.metric)
         rows = replace(own, top=max(MOST_ASKED, self.top), fallback=False).of([node])[node]
         ((_, mine),) = own.standings({node: [row.candidate for row in rows]}, cut=False)
         rows = [row for row in rows if row.candidate in mine]

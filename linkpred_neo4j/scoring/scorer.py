@@ -52,11 +52,11 @@ class Scorer:
 
     def ask(self, question: Question, **given: Any) -> Answer:
         """Run a frame of `cypher/frames/` with these parameters."""
-        aged = question.options.half_life is not None and question.options.as_of is None
         for attempt in range(_ATTEMPTS):
             net, fresh, (dated, now) = self.net, self._fresh, self._newest
             try:
                 text, parameters, metric = self._compose(net, question, fresh)
+                aged = "now" in parameters and question.options.as_of is None
                 parameters = parameters | given | ({"now": now} if aged else {})
                 record = self.shelf.connection.read(text, parameters)[0][0]
             except (InputError, ServerError) as error:
@@ -84,7 +84,7 @@ class Scorer:
         net, _ = self.shelf.read()
         net = replace(net, dismissals=net.dismissals or net.in_database)
         composed = compose(self.shelf, net, question, fresh=False, printed=True)
-        if question.options.half_life is not None and question.options.as_of is None:
+        if "now" in composed.parameters and question.options.as_of is None:
             composed.parameters["now"] = newest(self.shelf.connection.scan, net) or 0.0
         return composed
 
