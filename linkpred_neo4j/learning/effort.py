@@ -12,14 +12,18 @@ import numpy as np
 from linkpred_neo4j.learning.scratch import Scratch
 from linkpred_neo4j.learning.splits import Split
 from linkpred_neo4j.scoring.metrics import Metric
+from linkpred_neo4j.scoring.questions import untrained_default
 
-BUDGET = 250e6
+BUDGET = 450e6
 # The (repeats, sample) to try, from the most thorough down.
-CHOICES = ((5, 1000), (3, 1000), (3, 500), (3, 300), (1, 1000), (1, 500), (1, 300))
+CHOICES = ((5, 1000), (3, 1000), (3, 500), (3, 300), (1, 1000), (1, 500), (1, 300), (1, 200))
+# For metrics that cannot be left out, and are too slow for any of those.
+LAST_RESORT = (1, 100)
 # All the non-links are scored while they are at most this many times the sample.
 NON_LINKS_PER_SAMPLE = 20
 
 _STEPS_PER_QUESTION = 600
+_STEPS_PER_CANDIDATE = 6
 _STEPS_TO_HIDE = 40  # For each link of the network: a tenth are deleted, and as many put back.
 
 
@@ -41,13 +45,15 @@ def plan(
 ) -> Plan:
     """Choose whichever of `repeats` and `sample` is not given.
 
-    If the metrics are `optional`, leave out the dearest until the least choice is affordable.
+    If the metrics are `optional`, leave out the dearest until the least choice is affordable, but
+    never the one that `suggest` starts with.
     """
     costs = _Costs(scratch, fixed)
-    kept = sorted(metrics, key=lambda one: costs.total([one], *CHOICES[-1]))
+    first = untrained_default(scratch.sides)
+    kept = sorted(metrics, key=lambda one: (one.name != first, costs.total([one], *CHOICES[-1])))
     while optional and kept[1:] and costs.total(kept, *CHOICES[-1]) > BUDGET:
         kept.pop()
-    choices = [(repeats or times, sample or size) for times, size in CHOICES]
+    choices = [(repeats or times, sample or size) for times, size in (*CHOICES, LAST_RESORT)]
     # One fit of each model has to be made whatever the sample is.
     budget = BUDGET + sum(map(costs.fitting, kept))
     chosen = next((one for one in choices if costs.total(kept, *one) <= budget), choices[-1])
@@ -106,9 +112,11 @@ class _Costs:
         hops = 2 if metric.family == "neighbours" else 3
         if metric.family == "walks" and not (metric.odd_hops or metric.simple_paths):
             hops = self.options.max_length
-        # Of a pair's last hop, only the part that can reach the target is taken.
+        # A search for the nearest stops early, and a pair's last hop only goes to its target.
+        reach = min(hops, 2) if metric.breaks_ties else hops
+        candidates = min(self.nodes, self.hops[reach - 1])
         return (
-            ranked * self._walk(hops)
+            ranked * (self._walk(reach) + candidates * _STEPS_PER_CANDIDATE)
             + sources * self._walk(hops - 1)
             + pairs * self.factor * self.hops[hops > 2]
         )

@@ -98,6 +98,10 @@ def default_metric(net: Description, options: Options, sides: tuple[int, int]) -
     wins = net.models.get("learned", {}).get("wins")
     if learned and wins and not objection(net, learned, options, sides):
         return learned.name
+    return untrained_default(sides)
+
+
+def untrained_default(sides: tuple[int, int]) -> str:
     return "resource_allocation" if sides[0] == sides[1] else "three_step_walk"
 
 
