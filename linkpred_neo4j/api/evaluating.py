@@ -10,7 +10,7 @@ from linkpred_neo4j.errors import InputError
 from linkpred_neo4j.feedback import note
 from linkpred_neo4j.results import Evaluation, Rows
 from linkpred_neo4j.scoring.metrics import Metric, metric_named
-from linkpred_neo4j.scoring.options import Options, ScoringOptions, check_count
+from linkpred_neo4j.scoring.options import Options, ScoringOptions, check_count, check_seed
 from linkpred_neo4j.scoring.questions import Question, applicable, choose_metric
 from linkpred_neo4j.times import format_time, parse_time
 
@@ -64,8 +64,7 @@ class Evaluating(NetworkBase):
         top, chosen = check_count("--top", top), Options.of(**options)
         repeats = None if repeats is None else check_count("--repeats", repeats, MOST_REPEATS)
         sample = None if sample is None else check_count("--sample", sample, 10**9)
-        if not (hasattr(seed, "__index__") and seed >= 0):
-            raise InputError(f"--seed must be a whole number from 0, not {seed!r}.")
+        seed = check_seed(seed)
         if plot is not None:
             from linkpred_neo4j import drawing
 

@@ -4,7 +4,7 @@ import logging
 import os
 import sys
 
-from linkpred_neo4j.cli import asking, evaluating, keeping, serving, showing  # noqa: F401  They add their commands.
+from linkpred_neo4j.cli import asking, evaluating, keeping, serving, showing, training  # noqa: F401  They add their commands.
 from linkpred_neo4j.cli.app import app
 from linkpred_neo4j.errors import LinkpredError
 from linkpred_neo4j.feedback import log, printable

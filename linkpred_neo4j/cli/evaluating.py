@@ -10,7 +10,7 @@ from linkpred_neo4j.cli.app import Encoding, Header, Net, Output, command
 from linkpred_neo4j.cli.printing import show
 
 if TYPE_CHECKING:
-    from linkpred_neo4j.results import Evaluation
+    from linkpred_neo4j.results import Evaluation, Rows
 
 PANEL = "Measure and learn"
 
@@ -50,8 +50,6 @@ def evaluate(
 
     Example: linkpred-neo4j evaluate --metric jaccard --metric katz --repeats 3
     """
-    from linkpred_neo4j.results import Rows
-
     rows = net.evaluate(
         metric,
         top=top,
@@ -67,6 +65,12 @@ def evaluate(
         encoding=encoding,
         **scoring,
     )
+    show_evaluation(rows, out, top)
+
+
+def show_evaluation(rows: "Rows[Evaluation]", out: Output, top: int = 10) -> None:
+    from linkpred_neo4j.results import Rows
+
     if out.format == "table":
         cells = [_cells(row, top) for row in rows]
         lines = Rows(

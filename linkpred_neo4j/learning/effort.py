@@ -42,6 +42,7 @@ def plan(
     optional: bool,
     repeats: int | None,
     sample: int | None,
+    budget: float = BUDGET,
 ) -> Plan:
     """Choose whichever of `repeats` and `sample` is not given.
 
@@ -51,11 +52,11 @@ def plan(
     costs = _Costs(scratch, fixed)
     first = untrained_default(scratch.sides)
     kept = sorted(metrics, key=lambda one: (one.name != first, costs.total([one], *CHOICES[-1])))
-    while optional and kept[1:] and costs.total(kept, *CHOICES[-1]) > BUDGET:
+    while optional and kept[1:] and costs.total(kept, *CHOICES[-1]) > budget:
         kept.pop()
     choices = [(repeats or times, sample or size) for times, size in (*CHOICES, LAST_RESORT)]
     # One fit of each model has to be made whatever the sample is.
-    budget = BUDGET + sum(map(costs.fitting, kept))
+    budget += sum(map(costs.fitting, kept))
     chosen = next((one for one in choices if costs.total(kept, *one) <= budget), choices[-1])
     too_slow = [one for one in metrics if one not in kept]
     return Plan([one for one in metrics if one in kept], *chosen, too_slow)

@@ -76,12 +76,14 @@ def evaluate(
     sample: int = 1000,
     seed: int = 0,
     tell: Callable[[str], None] = lambda message: None,
+    keep: Callable[[Any], None] = lambda model: None,
 ) -> Rows[Evaluation]:
     """Give a row for each metric, in their order. Models are fitted afresh inside each split.
 
     Args:
         split_of: Makes a split, such as `lambda random: scratch.random_split(random, 0.1)`.
         tell: Is given a description of the first split and its sample.
+        keep: Is given each model that is fitted.
 
     Raises:
         InputError: A split leaves no link visible, or has none to find.
@@ -103,7 +105,7 @@ def evaluate(
                     if metric_named(metric).family == "model":
                         from linkpred_neo4j.learning.training import fit
 
-                        fit(scratch, metric, scratch.options, seed + repeat)
+                        keep(fit(scratch, metric, scratch.options, seed + repeat))
                     found[metric].append(measure(scratch, trial, metric, top, advance))
     rows = [_summed_up(metric, each) for metric, each in found.items()]
     return Rows(Evaluation, rows, caption=_verdict(rows, top))

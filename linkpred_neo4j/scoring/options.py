@@ -152,6 +152,12 @@ def check_count(option: str, value: int, most: int = MOST_TOP) -> int:
     return int(value)
 
 
+def check_seed(seed: int) -> int:
+    if not (hasattr(seed, "__index__") and seed >= 0):
+        raise InputError(f"--seed must be a whole number from 0, not {seed!r}.")
+    return int(seed)
+
+
 def _pairs(given: Any, option: str, example: str) -> list[tuple[str, Any]]:
     """Read a mapping, or texts of the form KEY=VALUE."""
     if isinstance(given, Mapping):
