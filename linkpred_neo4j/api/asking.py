@@ -311,7 +311,9 @@ class Asking(NetworkBase):
         question = Question(frame, metric, options, self._sides(first, same_side), explained=True)
         text, parameters, _ = self._scorer.printable(question)
         parameters = {"node": id, "top": check_count("--top", top), **parameters}
-        return Query(f":param {literal(parameters)};\n{text}", text, parameters)
+        # Browser reads `:param {…}` as JavaScript, in which every number is a float.
+        lines = [f":param {key} => {literal(value)};" for key, value in parameters.items()]
+        return Query("\n".join([*lines, text]), text, parameters)
 
     def _find_all(self, ids: Iterable[str], side: int) -> dict[str, Node]:
         distinct, found = iter(dict.fromkeys(ids)), {}
