@@ -41,9 +41,7 @@ _ANONYMISE = """
 CREATE TABLE original_ids AS SELECT key, side, id FROM nodes;
 UPDATE nodes SET id = lpad(key::VARCHAR, {width}, '0'), name = NULL, properties = NULL;
 CREATE OR REPLACE TABLE features AS
-SELECT node, dense_rank() OVER (ORDER BY attribute)::VARCHAR AS attribute,
-    dense_rank() OVER (ORDER BY value)::VARCHAR AS value
-FROM features;
+SELECT node, attribute, dense_rank() OVER (ORDER BY value)::VARCHAR AS value FROM features;
 DELETE FROM members;
 -- A link cannot list an event without a time beside one with a time.
 UPDATE events SET time = dated.first
@@ -94,7 +92,8 @@ def scratch_copy(shelf: Shelf, options: Options) -> Iterator["Scratch"]:
 class Scratch:
     """A copy of a network. Everything here describes the part of it that is now visible.
 
-    Trust carries over from the network; dismissals, groups and models do not.
+    Trust carries over from the network; dismissals, groups and models do not. Attributes are
+    numbered from 1, in the order of their names.
 
     Attributes:
         scorer: Scores the copy. `scorer.shelf` keeps models, and `scorer.net` describes it.
@@ -118,6 +117,8 @@ class Scratch:
         self._writer: Writer | None = None
 
         tidy.db.execute(_ANONYMISE.format(width=self._width))
+        rename = "UPDATE features SET attribute = list_position(?::VARCHAR[], attribute)"
+        tidy.db.execute(rename, [sorted(tidy.attributes)])
         tidy.attributes = tuple(str(number + 1) for number in range(len(tidy.attributes)))
         types = {type: f"{LINK}_{number}" for number, type in enumerate(sorted(net.types))}
         tidy.db.execute(
