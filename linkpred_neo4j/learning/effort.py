@@ -19,8 +19,8 @@ BUDGET = 450e6
 CHOICES = ((5, 1000), (3, 1000), (3, 500), (3, 300), (1, 1000), (1, 500), (1, 300), (1, 200))
 # For metrics that cannot be left out, and are too slow for any of those.
 LAST_RESORT = (1, 100)
-# All the non-links are scored while they are at most this many times the sample.
-NON_LINKS_PER_SAMPLE = 20
+# Up to this many (source, target), a network is judged on all its non-links.
+ALL_NON_LINKS = 20_000
 
 _STEPS_PER_QUESTION = 600
 _STEPS_PER_CANDIDATE = 6
@@ -54,12 +54,15 @@ def plan(
     kept = sorted(metrics, key=lambda one: (one.name != first, costs.total([one], *CHOICES[-1])))
     while optional and kept[1:] and costs.total(kept, *CHOICES[-1]) > budget:
         kept.pop()
-    choices = [(repeats or times, sample or size) for times, size in (*CHOICES, LAST_RESORT)]
+    # More repeats than would be chosen are meant to take longer, not to thin the sample.
+    choices = [
+        (min(repeats or times, times), sample or size) for times, size in (*CHOICES, LAST_RESORT)
+    ]
     # One fit of each model has to be made whatever the sample is.
     budget += sum(map(costs.fitting, kept))
-    chosen = next((one for one in choices if costs.total(kept, *one) <= budget), choices[-1])
+    times, size = next((one for one in choices if costs.total(kept, *one) <= budget), choices[-1])
     too_slow = [one for one in metrics if one not in kept]
-    return Plan([one for one in metrics if one in kept], *chosen, too_slow)
+    return Plan([one for one in metrics if one in kept], repeats or times, size, too_slow)
 
 
 class _Costs:
@@ -101,7 +104,7 @@ class _Costs:
 
     def _round(self, metric: Metric, sample: int) -> float:
         ranked = min(sample, self.sources, self.links / 5 + 1)
-        small = self.cells <= NON_LINKS_PER_SAMPLE * sample
+        small = self.cells <= ALL_NON_LINKS
         pairs = self.given or min(sample, self.links / 5) + (self.cells if small else sample)
         sources = pairs if metric.simple_paths else min(pairs, self.sources)
         if metric.family == "degrees":

@@ -11,7 +11,7 @@ import numpy as np
 from linkpred_neo4j.errors import InputError
 from linkpred_neo4j.feedback import progress
 from linkpred_neo4j.learning import measures
-from linkpred_neo4j.learning.effort import NON_LINKS_PER_SAMPLE
+from linkpred_neo4j.learning.effort import ALL_NON_LINKS
 from linkpred_neo4j.learning.scratch import Scratch
 from linkpred_neo4j.learning.splits import Pairs, Split, some
 from linkpred_neo4j.results import Evaluation, Rows
@@ -52,7 +52,7 @@ class Trial:
 
     @classmethod
     def of(cls, split: Split, sample: int, random: np.random.Generator) -> "Trial":
-        """Take at most `sample` nodes, links and non-links; the user's own pairs are all taken."""
+        """Take at most `sample` nodes, links and non-links, unless those are few or given."""
         everyone = split.by_source()
         nodes = some(np.array(list(everyone)), sample, random).tolist()
         sought = {node: everyone[node] for node in nodes}
@@ -60,7 +60,7 @@ class Trial:
             return cls(split, sought, split.sought, split.negatives, 1.0)
         free = split.count_non_links()
         links = some(split.sought, sample, random)
-        if free <= NON_LINKS_PER_SAMPLE * sample:
+        if free <= max(ALL_NON_LINKS, sample):
             weight = len(links) / len(split.sought)
             return cls(split, sought, links, split.non_links(free, random), weight)
         return cls(split, sought, links, split.non_links(sample, random), len(links) / sample)
