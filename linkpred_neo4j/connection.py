@@ -1,10 +1,13 @@
 """Runs queries on one Neo4j database, and turns the driver's failures into clear errors."""
 
 import os
+import re
 import socket
 import threading
+from asyncio import CancelledError
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Mapping
+from concurrent.futures import Future, ThreadPoolExecutor, wait
 from contextlib import contextmanager, suppress
 from functools import cached_property
 from typing import Any, TypeVar
@@ -22,13 +25,37 @@ Run = Callable[..., list[neo4j.Record]]
 
 DEFAULT_TIMEOUT = 300.0
 _CONNECT_SECONDS = 3.5
+_LOGIN_SECONDS = 20.0
+_RETRY_SECONDS = 3.0
 _LOST = (exceptions.ServiceUnavailable, exceptions.SessionExpired)
+_FAILURES = (exceptions.GqlError, OSError)
+
+# What to say for each pattern of Neo4j's status code.
+_REFUSALS = {
+    "Unauthorized|AuthenticationRateLimit": "Neo4j at {address} refused the login. "
+    "Check the user (--user or NEO4J_USERNAME) and NEO4J_PASSWORD.",
+    "DatabaseNotFound": "Neo4j at {address} has no database {database!r}. "
+    "Choose one with --database or NEO4J_DATABASE, or name none to use the server's default.",
+    "Forbidden|ReadOnly": "Neo4j at {address} does not allow this: {said}\n"
+    "Loading and changing a network need write access; `attach` needs only read access.",
+    "TransactionTimedOut": "The query was stopped at its time limit of {limit:g} s. "
+    "Raise it with --timeout, or ask for less with --max-degree or --max-length.",
+    "Memory": "Neo4j ran out of memory. Give it a larger heap (LINKPRED_HEAP for the local "
+    "server), or skip hubs with --max-degree.",
+    r"DatabaseError\.Transaction|DatabaseUnavailable": "Neo4j at {address} cannot use its "
+    "database: {said}\nCheck that its disk has room, then restart it.",
+}
 
 
 def open_driver(uri: str, auth: Any) -> neo4j.Driver:
     """Make a driver that gives up on a silent server within seconds."""
     try:
-        return neo4j.GraphDatabase.driver(uri, auth=auth, connection_timeout=_CONNECT_SECONDS)
+        return neo4j.GraphDatabase.driver(
+            uri,
+            auth=auth,
+            connection_timeout=_CONNECT_SECONDS,
+            connection_acquisition_timeout=_LOGIN_SECONDS,
+        )
     except (exceptions.ConfigurationError, ValueError):
         # Neither the address nor the driver's message is repeated: either may hold a password.
         raise InputError(
@@ -55,7 +82,7 @@ class Connection:
         self.uri: str | None = None
         self.local_browser: str | None = None
         self._owned = owned
-        self._client = os.urandom(8).hex()
+        self._answered = False
         self._bookmarks = driver.execute_query_bookmark_manager
         # Opening a session costs as much as a small query, so idle ones are kept.
         self._idle: list[neo4j.Session] = []
@@ -100,27 +127,16 @@ class Connection:
         with self._explained(), self._session(neo4j.WRITE_ACCESS) as session:
             return session.execute_write(attempt)
 
-    def write_in_batches(self, text: str, parameters: Parameters | None = None) -> None:
-        """Run a query that commits as it goes."""
-        with self._explained(), self._session(neo4j.WRITE_ACCESS) as session:
-            session.run(neo4j.Query(text, self._tags(), 0), dict(parameters or {})).consume()
-
     @contextmanager
     def showing(self, job: str) -> Iterator[None]:
         """Keep a transaction open that names `job`. It ends with the client, however that ends."""
-        session = self._session(neo4j.WRITE_ACCESS)
-        try:
+        with self._session(neo4j.WRITE_ACCESS) as session:
             with self._explained():
                 session.begin_transaction({"linkpredJob": job}, 0)
             yield
-        finally:
-            with suppress(exceptions.GqlError, OSError):
-                session.close()
 
     def each(self, work: Callable[[T], U], items: Iterable[T]) -> Iterator[U]:
         """Do `work` on as many items at once as the server has cores for, and yield in order."""
-        from concurrent.futures import Future, ThreadPoolExecutor
-
         tag = os.urandom(8).hex()
         pending: deque[Future[U]] = deque()
         workers = self._cores + 1
@@ -129,14 +145,17 @@ class Connection:
             for item in items:
                 pending.append(pool.submit(work, item))
                 if len(pending) > 4 * workers:
-                    yield pending.popleft().result()
+                    yield pending[0].result()
+                    pending.popleft()
             while pending:
                 yield pending[0].result()
                 pending.popleft()
         finally:
             pool.shutdown(wait=False, cancel_futures=True)
-            if pending:
-                self._terminate({"linkpred": tag})
+            # A worker may start another query after its first one has been ended.
+            while busy := [future for future in pending if not future.done()]:
+                self._terminate(tag)
+                wait(busy, timeout=0.2)
             pool.shutdown()
 
     @cached_property
@@ -153,83 +172,100 @@ class Connection:
         try:
             session = self._idle.pop()
         except IndexError:
-            session = self._session(neo4j.READ_ACCESS)
+            session = self._open(neo4j.READ_ACCESS)
         try:
             records = list(session.run(query, parameters))
         except BaseException:
-            with suppress(exceptions.GqlError, OSError):
-                session.close()
+            _hang_up(session)
             raise
         self._idle.append(session)
+        self._answered = True
         return records
 
-    def _session(self, mode: str, fetch_size: int = -1) -> neo4j.Session:
+    def _open(self, mode: str, fetch_size: int = -1) -> neo4j.Session:
         return self.driver.session(
             database=self.database,
             default_access_mode=mode,
             bookmark_manager=self._bookmarks,
             fetch_size=fetch_size,
-            max_transaction_retry_time=3.0,
+            max_transaction_retry_time=_RETRY_SECONDS,
             initial_retry_delay=0.05,
             notifications_min_severity="OFF",
         )
 
-    def _tags(self) -> dict[str, str]:
-        """Name this thread's transactions, so that an interrupt can end just those."""
-        return {"linkpred": getattr(self._thread, "tag", self._client + str(threading.get_ident()))}
+    @contextmanager
+    def _session(self, mode: str, fetch_size: int = -1) -> Iterator[neo4j.Session]:
+        session = self._open(mode, fetch_size)
+        try:
+            yield session
+        except BaseException:
+            _hang_up(session)
+            raise
+        with suppress(*_FAILURES):
+            session.close()
 
-    def _terminate(self, tags: Parameters) -> None:
-        with suppress(exceptions.GqlError, OSError), self._session(neo4j.READ_ACCESS) as session:
-            session.run(render("server/terminate"), tag=tags["linkpred"]).consume()
+    def _tags(self) -> dict[str, str]:
+        """Name the transactions of `each`, so that an interrupt can end just those."""
+        return {"linkpred": getattr(self._thread, "tag", "")}
+
+    def _terminate(self, tag: str) -> None:
+        with suppress(*_FAILURES), self._session(neo4j.READ_ACCESS) as session:
+            session.run(render("server/terminate"), tag=tag).consume()
 
     @contextmanager
     def _explained(self) -> Iterator[None]:
         try:
             yield
-        except KeyboardInterrupt:
-            self._terminate(self._tags())
-            raise
-        except (exceptions.GqlError, OSError) as error:
+        except UnicodeEncodeError as error:
+            raise InputError(f"{error.object[:80]!r} is not valid Unicode. Correct it.") from error
+        except _FAILURES as error:
             raise ServerError(self._explain(error)) from error
 
     def _explain(self, error: Exception) -> str:
-        address: Any = getattr(self.driver, "address", None) or self.driver.initial_addresses[0]  # type: ignore[attr-defined]
-        code = getattr(error, "code", None) or ""
-        if "Unauthorized" in code or "AuthenticationRateLimit" in code:
-            return (
-                f"Neo4j at {address} refused the login. "
-                "Check the user (--user or NEO4J_USERNAME) and NEO4J_PASSWORD."
-            )
-        if "DatabaseNotFound" in code:
-            return (
-                f"Neo4j at {address} has no database {self.database!r}. Choose one with "
-                "--database or NEO4J_DATABASE, or name none to use the server's default."
-            )
-        if "TransactionTimedOut" in code:
-            return (
-                f"The query was stopped at its time limit of {self.timeout:g} s. Raise it with "
-                "--timeout, or ask for less with --max-degree or --max-length."
-            )
-        if "Memory" in code:
-            return (
-                "Neo4j ran out of memory. Give it a larger heap (LINKPRED_HEAP for the local "
-                "server), or skip hubs with --max-degree."
-            )
+        address = _address_of(self.driver)
         if isinstance(error, exceptions.Neo4jError):
-            return f"Neo4j at {address} failed the query: {error.message}"
-        if not isinstance(error, (*_LOST, OSError)):
+            advice = (text for mark, text in _REFUSALS.items() if re.search(mark, str(error.code)))
+            return next(advice, "Neo4j at {address} failed the query: {said}").format(
+                address=address, database=self.database, limit=self.timeout, said=error.message
+            )
+        if not isinstance(error, (*_LOST, exceptions.ConnectionAcquisitionTimeoutError, OSError)):
             return f"The Neo4j driver failed: {error}"
-        try:
-            socket.create_connection((address.host, address.port_number), timeout=1).close()
-        except OSError:
+        if self._answered:
+            return (
+                f"The connection to Neo4j at {address} was lost. If it has stopped, its log says "
+                "why. Once it is running, run the command again."
+            )
+        if not _listens(address):
             return f"Nothing answers at {address}. Check that Neo4j is running, and the URI."
         if isinstance(self.driver, neo4j.Neo4jDriver):
             return (
-                f"Neo4j answers at {address}, but routing failed: it may advertise an address that "
-                "cannot be reached from here. Try bolt:// in place of neo4j://, and check whether "
-                "it needs encryption (+s)."
+                f"Something answers at {address}, but routing failed: Neo4j may advertise an "
+                "address that cannot be reached from here. Try bolt:// in place of neo4j://, and "
+                "check whether it needs encryption (+s, or +ssc for a self-signed certificate)."
             )
         return (
             f"The connection to {address} failed. Check that this is Neo4j's Bolt port, and "
-            f"whether it needs encryption (bolt+s://). The driver said: {error}"
+            "whether it needs encryption (bolt+s://, or bolt+ssc:// for a self-signed "
+            f"certificate). The driver said: {str(error).splitlines()[-1]}"
         )
+
+
+def _hang_up(session: neo4j.Session) -> None:
+    """Drop a session's connection, which also ends its query on the server.
+
+    `close` would wait for the answer. The driver hangs up only when it is told of a cancellation.
+    """
+    session.__exit__(CancelledError, None, None)  # type: ignore[no-untyped-call]
+
+
+def _address_of(driver: Any) -> neo4j.Address:
+    first: neo4j.Address = getattr(driver, "address", None) or driver.initial_addresses[0]
+    return first
+
+
+def _listens(address: neo4j.Address) -> bool:
+    try:
+        socket.create_connection((address.host, address.port_number), timeout=1).close()
+    except (OSError, ValueError):
+        return False
+    return True

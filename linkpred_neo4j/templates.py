@@ -1,5 +1,6 @@
 """Renders the files under `cypher/`. Names go into the text quoted; values are parameters."""
 
+import json
 import re
 from collections.abc import Iterable, Mapping
 from contextlib import suppress
@@ -10,6 +11,8 @@ from typing import Any
 
 import jinja2
 import platformdirs
+
+from linkpred_neo4j.errors import InputError
 
 FOLDER = Path(import_module("linkpred_neo4j.cypher").__path__[0])
 # Each may use the macros of those before it.
@@ -32,6 +35,8 @@ def name(text: str) -> str:
     """Write a label, type or property name so that Cypher reads exactly that name."""
     if re.fullmatch(r"[A-Za-z_]\w*", text, re.ASCII):
         return text
+    if not text or "\0" in text:
+        raise InputError(f"Neo4j does not allow {text!r} as a label, type or property name.")
     return "`" + _escaped(text.replace("`", "``")) + "`"
 
 
@@ -43,7 +48,8 @@ def literal(value: object) -> str:
         return "{" + ", ".join(f"{name(key)}: {literal(one)}" for key, one in value.items()) + "}"
     if isinstance(value, list | tuple):
         return "[" + ", ".join(map(literal, value)) + "]"
-    return "null" if value is None else repr(value).lower().replace("e+", "e")
+    # JSON writes null, truth values, Infinity and NaN as Cypher does.
+    return json.dumps(value).replace("e+", "e")
 
 
 def parameters_in(text: str) -> list[str]:

@@ -18,6 +18,7 @@ import pytest
 import linkpred_neo4j as lp
 from linkpred_neo4j.server import LocalServer, Login
 from linkpred_neo4j.server.local import NEO4J_PINS
+from tests.servers import relay, spare  # noqa: F401  They are fixtures.
 
 IMAGE = "neo4j:5.26.30-community"
 

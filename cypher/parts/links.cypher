@@ -25,7 +25,7 @@ coalesce(0.5 ^ (($now - {{ time }}) / $halfLife), 1.0)
 {%- endif %}
 {% endmacro %}
 
-{# A loaded link with several events lists them in `times` and `weights`. #}
+{# A loaded link with several events lists them in `times` and `weights`. Undated ones come last. #}
 {% macro strength_of(link) %}
 {% if options.type_weight %}coalesce($typeWeight[type({{ link }})], 1.0) * {% endif %}
 {% if not options.timed -%}
@@ -33,7 +33,7 @@ coalesce(0.5 ^ (($now - {{ time }}) / $halfLife), 1.0)
 {%- elif net.attached -%}
 {{ weight_of(link) }} * {{ decay(time_of(link)) }}
 {%- else -%}
-CASE WHEN {{ link }}.times IS NULL THEN {{ weight_of(link) }} * {{ decay(time_of(link)) }} ELSE reduce(sum = 0.0, event IN range(0, size({{ link }}.times) - 1) | sum + CASE WHEN {{ link }}.times[event] > $now THEN 0.0 ELSE {{ link }}.weights[event] * {{ decay(link ~ '.times[event]') }} END) END
+CASE WHEN {{ link }}.times IS NULL THEN {{ weight_of(link) }} * {{ decay(time_of(link)) }} ELSE reduce(sum = 0.0, event IN range(0, size({{ link }}.weights) - 1) | sum + CASE WHEN {{ link }}.times[event] > $now THEN 0.0 ELSE {{ link }}.weights[event] * {{ decay(link ~ '.times[event]') }} END) END
 {%- endif %}
 {% endmacro %}
 

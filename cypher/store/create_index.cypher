@@ -1,7 +1,7 @@
 {% if unique %}
-CREATE CONSTRAINT {{ label | name }} IF NOT EXISTS
+CREATE CONSTRAINT {{ index }} IF NOT EXISTS
 FOR (node:{{ label | name }}) REQUIRE node.{{ keys[0] }} IS UNIQUE
 {% else %}
-CREATE INDEX {{ label | name }} IF NOT EXISTS
+CREATE INDEX {{ index }} IF NOT EXISTS
 FOR (node:{{ label | name }}) ON (node.{{ keys | join(', node.') }})
 {% endif %}

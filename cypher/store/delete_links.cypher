@@ -1,9 +1,9 @@
-// Links go first, so that no transaction has to hold all those of a hub.
-MATCH (node:{{ label | name }} {_load: $load})
-CALL (node) {
-  MATCH (node)-[link]->()
-  RETURN link
-}
-CALL (link) {
-  DELETE link
-} IN TRANSACTIONS OF 25000 ROWS
+// Links go before their nodes, so that no transaction has to hold all those of a hub.
+UNWIND $handles AS handle
+MATCH (node)
+WHERE id(node) = handle AND node._load = $load
+MATCH (node)-[link]-()
+WITH DISTINCT link
+LIMIT $most
+DELETE link
+RETURN count(*)

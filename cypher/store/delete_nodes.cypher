@@ -1,4 +1,4 @@
-MATCH (node:{{ label | name }} {_load: $load})
-CALL (node) {
-  DETACH DELETE node
-} IN TRANSACTIONS OF 10000 ROWS
+UNWIND $handles AS handle
+MATCH (node)
+WHERE id(node) = handle AND node._load = $load
+DETACH DELETE node

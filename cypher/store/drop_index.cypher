@@ -1,1 +1,1 @@
-DROP INDEX {{ label | name }} IF EXISTS
+DROP INDEX {{ index }} IF EXISTS

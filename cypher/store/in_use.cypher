@@ -1,1 +1,3 @@
-RETURN EXISTS { (:LinkpredNetwork {name: $network}) } OR EXISTS { (:LinkpredJob {network: $network}) }
+// Whether a network of this name exists, or has a job other than that on one load.
+RETURN EXISTS { (:LinkpredNetwork {name: $network}) }
+  OR EXISTS { (job:LinkpredJob {network: $network}) WHERE job.load <> $load }

@@ -1,9 +1,11 @@
-// What the database holds, from a sample of each relationship type.
-CALL () {
-  MATCH (source)-[link:{{ type | name }}]->(target)
-  RETURN source, link, target LIMIT 1000
-}
-UNWIND labels(source) AS label
-UNWIND labels(target) AS targetLabel
-RETURN label, targetLabel, COUNT { ()-[:{{ type | name }}]->() } AS relationships,
-  head(collect(keys(source))) AS keys, head(collect(keys(target))) AS targetKeys
+// The labels that a relationship type joins, from a sample.
+MATCH (source)-[:{{ type | name }}]->(target)
+WITH source, target LIMIT 100000
+WITH DISTINCT labels(source) AS labels, labels(target) AS targetLabels
+// Ends that share a label are of one kind, whatever other labels they have.
+WITH labels, targetLabels, any(label IN labels WHERE label IN targetLabels) AS alike
+UNWIND labels AS label
+UNWIND targetLabels AS targetLabel
+WITH *
+WHERE label = targetLabel OR NOT alike
+RETURN DISTINCT label, targetLabel

@@ -1,3 +1,3 @@
 CREATE (:LinkpredJob {
-  format: $format, owner: $owner, network: $network, load: $load, labels: $labels, batches: 0
+  format: $format, owner: $owner, network: $network, load: $load, labels: $labels, steps: 0
 })

@@ -11,7 +11,7 @@ CALL (node) {
     max(stored > 1) AS repeats, max(loop) AS loops, max(stranger) AS strangers,
     min(stored = 2 AND outgoing = 1) AS mirrored
 }
-RETURN sum(neighbours) AS neighbours, sum(pointedAt) AS pointed_at,
+RETURN sum(neighbours) AS neighbours, sum(pointedAt) AS pointedAt,
   coalesce(max(repeats), false) AS repeats, coalesce(max(loops), false) AS loops,
   coalesce(max(strangers), false) AS strangers, coalesce(min(mirrored), false) AS mirrored,
   count({{ id_of('node') }}) < count(*) AS keyless

@@ -1,4 +1,4 @@
-// A pair that has been linked or dismissed is no longer a stored suggestion.
+// A pair that has been dismissed is no longer a stored suggestion.
 {{ find('source', '$source', source_side) }}
 {{ find('target', '$target', target_side) }}
 MATCH (source)-[stored:LINKPRED_SUGGESTS]-(target)

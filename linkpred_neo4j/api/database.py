@@ -1,21 +1,19 @@
-"""Connecting, and the commands that make, list and remove networks."""
+"""The commands that make, list and remove networks."""
 
 import os
 from collections.abc import Sequence
+from contextlib import suppress
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Self, overload
-
-import neo4j
+from typing import TYPE_CHECKING, Self, overload
 
 from linkpred_neo4j.api.base import many
 from linkpred_neo4j.api.network import Network
-from linkpred_neo4j.connection import DEFAULT_TIMEOUT, Connection, open_driver
-from linkpred_neo4j.errors import InputError
+from linkpred_neo4j.connection import Connection
+from linkpred_neo4j.errors import InputError, NotFoundError
 from linkpred_neo4j.feedback import note
 from linkpred_neo4j.results import LoadReport, MetricInfo, NetworkInfo, Proposal, Rows
 from linkpred_neo4j.scoring import metrics as registry
-from linkpred_neo4j.server import LocalServer
-from linkpred_neo4j.storing import catalog
+from linkpred_neo4j.storing import catalog, jobs
 from linkpred_neo4j.storing.description import check_name
 
 if TYPE_CHECKING:
@@ -24,43 +22,6 @@ if TYPE_CHECKING:
 Column = str | int | None
 
 DEMO = Path(__file__).with_name("demo.csv")
-
-
-def connect(
-    uri: "str | neo4j.Driver | Any | None" = None,
-    *,
-    auth: Any = None,
-    user: str | None = None,
-    database: str | None = None,
-    timeout: float | None = None,
-) -> "Database":
-    """Open a database. Whatever is not given comes from the `NEO4J_…` environment variables.
-
-    Args:
-        uri: A `bolt://` or `neo4j://` address, your own `neo4j.Driver` (which is left open) or a
-            py2neo `Graph`. With none, the local server is used, and started if need be.
-        auth: What the driver takes, such as `(user, password)`.
-        user: Goes with `NEO4J_PASSWORD`, in place of `auth`.
-        database: By default, the server's own choice.
-        timeout: Seconds that one scoring query may take; 0 for no limit.
-    """
-    variables = os.environ
-    database = database or variables.get("NEO4J_DATABASE") or None
-    limit = _time_limit(variables.get("LINKPRED_TIMEOUT") if timeout is None else timeout)
-    uri = variables.get("NEO4J_URI") if uri is None else uri
-    if isinstance(uri, neo4j.Driver):
-        return Database(Connection(uri, owned=False, database=database, timeout=limit))
-    browser = None
-    if not uri:
-        login = LocalServer().start()
-        uri, auth, browser = login.uri, (login.user, login.password), login.browser_url
-    elif not isinstance(uri, str):
-        uri, auth, database = _of_py2neo(uri, database)
-    elif auth is None and variables.get("NEO4J_PASSWORD"):
-        auth = (user or variables.get("NEO4J_USERNAME") or "neo4j", variables["NEO4J_PASSWORD"])
-    connection = Connection(open_driver(uri, auth), owned=True, database=database, timeout=limit)
-    connection.uri, connection.local_browser = uri, browser
-    return Database(connection)
 
 
 def metrics() -> Rows[MetricInfo]:
@@ -74,8 +35,10 @@ def metrics() -> Rows[MetricInfo]:
 class Database:
     """The networks in one Neo4j database. Get one from `connect`, and close it when done."""
 
-    def __init__(self, connection: Connection) -> None:
+    def __init__(self, connection: Connection, options: Sequence[str] = ()) -> None:
         self.connection = connection
+        # What a proposed command needs, besides the environment, to reach this database.
+        self._options = options
 
     def __enter__(self) -> Self:
         return self
@@ -96,14 +59,23 @@ class Database:
 
     def networks(self) -> Rows[NetworkInfo]:
         """Describe every network."""
-        return Rows(NetworkInfo, (Network(one).info() for one in catalog.shelves(self.connection)))
+        found = Rows(NetworkInfo)
+        for shelf in catalog.shelves(self.connection):
+            with suppress(NotFoundError):  # It has just been dropped.
+                found.append(Network(shelf).info())
+        return found
 
     def drop(self, network: str) -> None:
         """Delete a loaded network, or forget an attached graph and delete none of it."""
         if not network:
             names = ", ".join(shelf.name for shelf in catalog.shelves(self.connection))
             raise InputError(f"Name the network to drop. There are: {names or 'none'}.")
-        Network(catalog.require(self.connection, network)).drop()
+        try:
+            Network(catalog.require(self.connection, network)).drop()
+        except NotFoundError:
+            # A drop or a first load that was cut short leaves nodes, but no network.
+            if network not in jobs.sweep(self.connection):
+                raise
 
     def demo(self, network: str | None = None) -> Network:
         """Load a small made-up network of friends. It replaces only an earlier demo."""
@@ -146,7 +118,7 @@ class Database:
 
         Args:
             file: A path, a pandas, Polars or Arrow table, a NetworkX graph, or pairs.
-            network: Its name; by default, the file's stem.
+            network: Its name; by default the file's stem, or "network" for data with no name.
             source: A column, by name or by number from 1; so are `target`, `weight`, `time` and
                 `type`.
             two_mode: Sources and targets are different kinds of thing, with separate ids.
@@ -157,18 +129,22 @@ class Database:
             replace: Overwrite the network, keeping its dismissals and trust.
         """
         from linkpred_neo4j.reading import ReadOptions, read_network
-        from linkpred_neo4j.storing import changing, loading
+        from linkpred_neo4j.reading.files import stem
+        from linkpred_neo4j.storing import appending, changing, loading
 
         if append and replace:
             raise InputError("--append adds to a network and --replace overwrites it. Choose one.")
         name = network or _default_name()
+        is_path = isinstance(file, str | os.PathLike)
+        called = stem(Path(file).expanduser()) if isinstance(file, str | os.PathLike) else None
         shelf = changing.changeable(catalog.require(self.connection, name)) if append else None
         if shelf:
             directed = shelf.net.directed or None if directed is None else directed
             two_mode = two_mode or shelf.net.two_mode
-            groups = groups or bool(shelf.net.group_label)
-        elif name:
-            self._check_free(name, replace)
+            if shelf.net.group_label and not groups:
+                note(f"Reading each row as a group and a member, as {shelf.name!r} has groups.")
+                groups = True
+        name = shelf.name if shelf else self._check_free(name or called or "network", replace)
         files = [] if nodes is None else nodes if isinstance(nodes, list | tuple) else [nodes]
         options = ReadOptions(
             *(source, target, weight, time, type, header, directed, two_mode, groups),
@@ -181,10 +157,11 @@ class Database:
         )
         with read_network(file, options) as tidy:
             if shelf:
-                added = changing.append(shelf, tidy, tidy.name or "rows from memory")
+                jobs.sweep(self.connection)
+                unnamed = "standard input" if is_path else "rows from memory"
+                added = appending.append(shelf, tidy, called or unnamed)
                 counts = added.nodes, added.links
             else:
-                name = self._check_free(name or tidy.name or "network", replace)
                 shelf = loading.load(self.connection, tidy, name, replace=replace)
                 counts = tidy.first("SELECT count(*) FROM nodes")[0], shelf.read()[1].links
             return Network(shelf, _report(shelf.name, tidy, *counts, appended=append))
@@ -240,7 +217,7 @@ class Database:
         if label is None:
             if any((key, type, target_label, target_key, weight, time)):
                 raise InputError("Name the nodes with --label, or give no options for a proposal.")
-            return Rows(Proposal, attaching.propose(self.connection))
+            return Rows(Proposal, attaching.propose(self.connection, self._options))
         name = check_name(network or _default_name() or label)
         taken = catalog.lookup(self.connection, name)
         if taken and not (replace and taken.net.attached):
@@ -288,24 +265,3 @@ def _report(name: str, tidy: "Tidy", nodes: int, links: int, *, appended: bool) 
     return LoadReport(
         name, nodes, links, read.rows, read.repeats, read.self_loops, skipped, appended
     )
-
-
-def _time_limit(given: str | float | None) -> float:
-    try:
-        seconds = DEFAULT_TIMEOUT if given in (None, "") else float(given or 0)
-        if 0 <= seconds < 1e9:
-            return seconds
-    except ValueError:
-        pass
-    raise InputError(f"The timeout must be a number of seconds, or 0 for none, not {given!r}.")
-
-
-def _of_py2neo(graph: Any, database: str | None) -> tuple[str, Any, str | None]:
-    """py2neo is no longer kept up, so only its address and login are used."""
-    profile = getattr(getattr(graph, "service", None), "profile", None)
-    if profile is None or profile.protocol != "bolt":
-        raise InputError("connect takes a URI, a neo4j.Driver, or a py2neo Graph that uses Bolt.")
-    scheme = "neo4j" if getattr(profile, "routing", False) else "bolt"
-    if profile.secure:
-        scheme += "+s" if profile.verify else "+ssc"
-    return f"{scheme}://{profile.address}", profile.auth, graph.name or database

@@ -6,6 +6,7 @@ import time as wall_clock
 from contextlib import suppress
 from datetime import date
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from linkpred_neo4j.api.base import Id, NetworkBase, Side
 from linkpred_neo4j.errors import InputError, NotFoundError, ServerError
@@ -14,11 +15,15 @@ from linkpred_neo4j.results import Fault, NetworkInfo, Rows
 from linkpred_neo4j.scoring.options import PLAIN
 from linkpred_neo4j.scoring.pairs import check_distinct
 from linkpred_neo4j.scoring.questions import default_metric
-from linkpred_neo4j.storing.description import ATTRIBUTE, FORMAT, GROUP, LINK, Description
+from linkpred_neo4j.storing import changing, dropping
+from linkpred_neo4j.storing.description import ATTRIBUTE, FORMAT, GROUP, LINK, Description, Facts
 from linkpred_neo4j.storing.shelves import Trust
 from linkpred_neo4j.storing.statements import statement, values
 from linkpred_neo4j.storing.survey import survey
 from linkpred_neo4j.times import format_time, parse_time
+
+if TYPE_CHECKING:
+    from linkpred_neo4j.reading.export import ExportFormat
 
 
 class Keeping(NetworkBase):
@@ -28,12 +33,14 @@ class Keeping(NetworkBase):
         If it was changed behind this library's back, it is scanned, which also makes later
         queries as fast as they can be again.
         """
+        return self._shelf.from_one_load(self._describe)
+
+    def _describe(self, net: Description, facts: Facts) -> NetworkInfo:
         connection = self._shelf.connection
-        net, facts = self._shelf.read()
         if connection.read(statement("count_relationships", net))[0][0] != facts.relationships:
-            net, facts = survey(connection, net)
+            found, facts = survey(connection, net)
             with suppress(ServerError):  # A user who may only read still gets the counts.
-                self._shelf.save_survey(net, facts)
+                self._shelf.save_survey(net, found, facts)
 
         def count(side: int) -> int:
             return int(connection.scan(statement("count_nodes", net, side=side), values(net))[0][0])
@@ -75,8 +82,7 @@ class Keeping(NetworkBase):
         In a network with times, `time` is now unless given. An event that is already there is not
         added again.
         """
-        from linkpred_neo4j.reading import Tidy, limits
-        from linkpred_neo4j.storing import changing
+        from linkpred_neo4j.reading import limits
 
         shelf = changing.changeable(self._shelf)
         net, facts = shelf.read()
@@ -90,26 +96,21 @@ class Keeping(NetworkBase):
             if net.types[1:]:
                 raise InputError(f"Say which type of link with --type: {', '.join(net.types)}.")
             type = net.types[0]
-        when = _event_time(net, time, facts.newest)
-        with Tidy() as tidy:
-            tidy.directed, tidy.two_mode, tidy.clock = net.directed, net.two_mode, net.clock
-            tidy.weighted = net.weighted or weight is not None
-            tidy.add("nodes", [(0, 0, ids[0], None, None), (1, side, ids[1], None, None)])
-            tidy.add("events", [(0, 1, type, when, 1.0 if weight is None else float(weight))])
-            added = changing.append(shelf, tidy)
-        changing.withdraw_suggestions(shelf, *ids)
-        for id in added.node_ids:
+        event = _event_time(net, time, facts.newest), 1.0 if weight is None else float(weight)
+        kind = None if type is None else self._id(type)
+        added, new = changing.link(shelf, ids[0], ids[1], kind, event, weighed=weight is not None)
+        for id in new:
             note(f"Created the new node {id!r}.")
-        return bool(added.events)
+        return added
 
     def unlink(self, source: Id, target: Id, *, type: str | None = None) -> None:
         """Remove a link with all its events, or only its part of one `type`. The nodes stay."""
-        from linkpred_neo4j.storing import changing
-
         shelf = changing.changeable(self._shelf)
         first, second = self._pair(source, target, "source")
+        type = None if type is None else self._id(type)
         if type is not None and type not in shelf.net.types:
-            raise NotFoundError(f"There is no link type {type!r}: {', '.join(shelf.net.types)}.")
+            choices = ", ".join(shelf.net.types)
+            raise NotFoundError(f"There is no link type {type!r}. Choose from: {choices}.")
         if not changing.unlink(shelf, first.id, second.id, type):
             ends = ("from", "to") if shelf.net.directed else ("between", "and")
             raise NotFoundError(
@@ -169,25 +170,33 @@ class Keeping(NetworkBase):
         )
         return Rows(Fault, rows, named=self.named)
 
-    def export(self, output: str | os.PathLike[str], *, lossless: bool | None = None) -> None:
-        """Write the network to a file, in the format of its extension, or to `-`.
+    def export(
+        self,
+        output: str | os.PathLike[str] = "-",
+        *,
+        format: "ExportFormat | None" = None,
+        lossless: bool | None = None,
+    ) -> None:
+        """Write the network to a file, or to `-`, in `format` or else that of its extension.
 
-        A `.linkpred` file is lossless: it loads back to the same network.
+        The format `linkpred` is lossless: it loads back to the same network.
         """
-        from linkpred_neo4j.reading import write_network
+        from linkpred_neo4j.reading.export import export_format, write_network
         from linkpred_neo4j.storing.copying import copy_out
 
+        path = Path(output).expanduser()
+        format = export_format(path, format, lossless)
         with copy_out(self._shelf) as tidy:
-            write_network(tidy, Path(output), lossless=lossless)
+            self._scorer.check_unique(list(tidy.rows(_REPEATED_IDS)))
+            write_network(tidy, path, format=format)
 
     def drop(self) -> None:
         """Delete a loaded network, or forget an attached graph and delete none of it."""
-        from linkpred_neo4j.storing.dropping import drop
-
-        drop(self._shelf)
+        dropping.drop(self._shelf)
 
 
 _NAMES = "SELECT side, id, coalesce(name, id) FROM nodes"
+_REPEATED_IDS = "SELECT id FROM nodes QUALIFY count(*) OVER (PARTITION BY side, id) > 1"
 
 
 def _event_time(

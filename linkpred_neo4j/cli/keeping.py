@@ -1,7 +1,7 @@
 """Commands that make, describe, change and remove networks."""
 
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated, Any, Literal
 
 from typer import Argument, Option
 
@@ -120,27 +120,16 @@ def attach(
 
     Example: linkpred-neo4j attach --label Person --key email --type KNOWS
     """
-    found: Any = db.attach(
-        label,  # type: ignore[arg-type]
-        key=key,
-        type=type,
-        target_label=target_label,
-        target_key=target_key,
-        weight=weight,
-        time=time,
-        directed=directed,
-        network=network,
-        replace=replace,
-    )
+    ends: dict[str, Any] = {"key": key, "target_label": target_label, "target_key": target_key}
+    links: dict[str, Any] = {"type": type, "weight": weight, "time": time, "directed": directed}
     if label is None:
-        show(found, out)
-    elif out == Output("table", None):
-        one = found.info()
-        say(
-            f"Attached {one.name!r}: {counted(one.nodes, 'node')} and {counted(one.links, 'link')}."
-        )
-    else:
-        show_one(found.info(), out)
+        show(db.attach(**ends, **links), out)
+        return
+    one = db.attach(label, **ends, **links, network=network, replace=replace).info()
+    if out != Output("table", None):
+        show_one(one, out)
+        return
+    say(f"Attached {one.name!r}: {counted(one.nodes, 'node')} and {counted(one.links, 'link')}.")
 
 
 @command("Manage")
@@ -171,6 +160,10 @@ def export(
         Path | None, Argument(help="A .csv, .json, .parquet, .graphml or .linkpred file.")
     ] = None,
     output: Annotated[Path | None, Option("--output", "-o", help="The same as FILE.")] = None,
+    format: Annotated[
+        Literal["csv", "tsv", "json", "jsonl", "parquet", "graphml", "linkpred"] | None,
+        Option(help="What to write.", show_default="the extension's, or csv"),
+    ] = None,
     lossless: Annotated[
         bool, Option("--lossless", help="Write everything, as a .linkpred file does.")
     ] = False,
@@ -179,7 +172,7 @@ def export(
 
     Example: linkpred-neo4j export backup.linkpred
     """
-    net.export(file or output or "-", lossless=lossless or None)
+    net.export(file or output or "-", format=format, lossless=lossless or None)
 
 
 @command("Manage")

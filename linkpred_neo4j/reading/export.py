@@ -5,6 +5,7 @@ import json
 import re
 from collections.abc import Iterator
 from pathlib import Path
+from typing import Literal, get_args
 
 from linkpred_neo4j.errors import InputError
 from linkpred_neo4j.feedback import note
@@ -14,11 +15,36 @@ from linkpred_neo4j.reading.table import shown
 from linkpred_neo4j.reading.tidy import Tidy
 from linkpred_neo4j.times import format_time
 
+ExportFormat = Literal[Format, "graphml", "linkpred"]
+
 _NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 
 
+def export_format(path: Path, format: ExportFormat | None, lossless: bool | None) -> ExportFormat:
+    """Give the format that was asked for, or else the one that the extension names."""
+    suffix = path.suffix.lower()
+    if format is not None and format not in get_args(ExportFormat):
+        raise InputError(
+            f"The format {format!r} is not one of {', '.join(get_args(ExportFormat))}."
+        )
+    if lossless or format == "linkpred" or (not format and suffix == ".linkpred"):
+        other = f".{format}" if format and format != "linkpred" else suffix
+        if other in (".csv", ".tsv", ".parquet", ".graphml"):
+            raise InputError(
+                f"A {other} file cannot hold all of a network. End the name with .linkpred."
+            )
+        return "linkpred"
+    if format or suffix == ".graphml":
+        return format or "graphml"
+    return "csv" if str(path) == "-" else format_of(path, ".graphml", ".linkpred")
+
+
 def write_network(
-    tidy: Tidy, path: str | Path, *, lossless: bool | None = None, format: Format | None = None
+    tidy: Tidy,
+    path: str | Path,
+    *,
+    lossless: bool | None = None,
+    format: ExportFormat | None = None,
 ) -> None:
     """Write a network in the form that the extension names. "-" is standard output, as CSV.
 
@@ -26,18 +52,13 @@ def write_network(
     but groups and the choice of attributes. Any other form is an edge list, a row to an event.
     """
     path = Path(path)
-    suffix = path.suffix.lower()
     target = None if str(path) == "-" else path
-    if lossless or (lossless is None and suffix == ".linkpred"):
-        if suffix in (".csv", ".tsv", ".parquet", ".graphml"):
-            raise InputError(
-                f"A {suffix} file cannot hold all of a network. End the name with .linkpred."
-            )
-        write_text(lossless_lines(tidy), target, packed=suffix == ".linkpred")
-    elif suffix == ".graphml":
+    format = export_format(path, format, lossless)
+    if format == "linkpred":
+        write_text(lossless_lines(tidy), target, packed=path.suffix.lower() == ".linkpred")
+    elif format == "graphml":
         write_text(_graphml(tidy), target)
     else:
-        format = format or (format_of(path, ".graphml", ".linkpred") if target else "csv")
         fields = ["source", "target", *_event_fields(tidy)]
         write_rows(_events(tidy, "id"), fields, format, target)
         if tidy.directed or tidy.two_mode:

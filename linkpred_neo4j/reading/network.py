@@ -17,7 +17,7 @@ from linkpred_neo4j.reading.files import File, stem
 from linkpred_neo4j.reading.headers import settle_link_header
 from linkpred_neo4j.reading.options import ReadOptions
 from linkpred_neo4j.reading.sources import opened, read_table
-from linkpred_neo4j.reading.tidy import TABLES, Tidy
+from linkpred_neo4j.reading.tidy import TABLES, Tidy, no_room
 
 
 def read_network(data: object, options: ReadOptions | None = None) -> Tidy:
@@ -140,12 +140,8 @@ def _reading() -> Iterator[Tidy]:
             raise InputError(
                 f"Cannot read {str(error.filename)!r}: {error.strerror}. Check the path."
             ) from error
-        if isinstance(error, OSError | duckdb.IOException | duckdb.OutOfMemoryException):
-            reason = str(error).partition("\n")[0]
-            raise InputError(
-                f"Reading stopped ({reason}). Large inputs need room in the temporary folder: "
-                "free some, or set TMPDIR to another."
-            ) from error
+        if isinstance(error, OSError):
+            raise no_room(error) from error
         if isinstance(error, duckdb.DataError | UnicodeError):
             raise InputError(
                 "The input holds text that is not valid Unicode. Correct it, or save it again."

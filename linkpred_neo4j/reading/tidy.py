@@ -11,6 +11,7 @@ from typing import Any, Self
 
 import duckdb
 
+from linkpred_neo4j.errors import InputError
 from linkpred_neo4j.reading import limits
 from linkpred_neo4j.times import Clock
 
@@ -59,6 +60,14 @@ class Report:
     notes: list[str] = field(default_factory=list)
 
 
+def no_room(error: BaseException) -> InputError:
+    reason = str(error).partition("\n")[0]
+    return InputError(
+        f"The work stopped ({reason}). Large inputs need room in the temporary folder: "
+        "free some, or set TMPDIR to another."
+    )
+
+
 class Tidy:
     """A network as the DuckDB tables in `TABLES`, which spill to disk when they outgrow memory.
 
@@ -100,6 +109,8 @@ class Tidy:
         for raised in (error, error and error.__cause__):
             if isinstance(raised, RuntimeError) and str(raised) == "Query interrupted":
                 raise KeyboardInterrupt from error
+        if isinstance(error, duckdb.IOException | duckdb.OutOfMemoryException):
+            raise no_room(error) from error
 
     def close(self) -> None:
         """Free the tables and remove their temporary files."""

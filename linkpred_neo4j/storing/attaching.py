@@ -1,7 +1,8 @@
 """Describes a graph that is already in Neo4j. Nothing here writes to the database."""
 
+import math
 import shlex
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 from linkpred_neo4j.connection import Connection
@@ -9,7 +10,7 @@ from linkpred_neo4j.errors import InputError, NotFoundError
 from linkpred_neo4j.feedback import note
 from linkpred_neo4j.results import Proposal
 from linkpred_neo4j.storing.catalog import attached_path
-from linkpred_neo4j.storing.description import OWN_TYPES, Description
+from linkpred_neo4j.storing.description import LONGEST_NAME, OWN_TYPES, Description
 from linkpred_neo4j.storing.indexes import indexed
 from linkpred_neo4j.storing.shelves import FileShelf
 from linkpred_neo4j.storing.statements import statement
@@ -20,22 +21,30 @@ from linkpred_neo4j.times import clock_of
 _LIKELY_KEYS = ("id", "uuid", "name", "title")
 
 
-def propose(connection: Connection) -> list[Proposal]:
-    """List the user's own kinds of link, the commonest first."""
-    proposals, indexes = [], indexed(connection)
+def propose(connection: Connection, server: Sequence[str]) -> list[Proposal]:
+    """List the user's own kinds of link, the commonest first.
+
+    Each command ends with the `server` options, and names a network of its own.
+    """
+    indexes, kinds = indexed(connection), []
     for type in set(connection.read(statement("tokens"))[0]["types"]) - set(OWN_TYPES):
-        for label, target, count, keys, target_keys in connection.read(
-            statement("overview", type=type)
-        ):
-            if label.startswith("Linkpred") or target.startswith("Linkpred"):
-                continue
-            words = ["--label", label, "--key", _likely_key(label, keys, indexes), "--type", type]
-            if target != label:
-                words += ["--target-label", target]
-                words += ["--target-key", _likely_key(target, target_keys, indexes)]
-            command = shlex.join(["linkpred-neo4j", "attach", *words])
-            proposals.append(Proposal(label, type, target, count, command))
-    return sorted(proposals, key=lambda one: (-one.relationships, one.command))
+        for label, target in connection.read(statement("overview", type=type)):
+            if not (_is_ours(label) or _is_ours(target)):
+                query = statement("count_at_ends", label=label, type=type, target_label=target)
+                kinds.append((-min(connection.read(query)[0]), label, type, target))
+    labels = {end for _, label, _, target in kinds for end in (label, target)}
+    keys = {one: _likely_key(one, _properties(connection, one), indexes) for one in labels}
+    proposals, named = [], set()
+    for rank, label, type, target in sorted(kinds):
+        words = ["--label", label, "--key", keys[label], "--type", type]
+        if target != label:
+            words += ["--target-label", target, "--target-key", keys[target]]
+        if label in named:
+            words += ["--network", f"{label}-{type}-{target}"[:LONGEST_NAME]]
+        named.add(label)
+        command = shlex.join(["linkpred-neo4j", "attach", *words, *server])
+        proposals.append(Proposal(label, type, target, -rank, command))
+    return proposals
 
 
 def attach(
@@ -52,20 +61,23 @@ def attach(
     directed: bool,
 ) -> FileShelf:
     """Check that the graph is as described, scan it once, and keep the description."""
+    if target_key and not target_label:
+        raise InputError("--target-key is for a two-mode graph. Give --target-label too.")
     if target_label == label:
         target_label = None
     labels, known_types = connection.read(statement("tokens"))[0]
     for given in filter(None, (label, target_label)):
-        _require("label", given, [one for one in labels if not one.startswith("Linkpred")])
+        _require("label", given, [one for one in labels if not _is_ours(one)])
     for given in types:
         _require("relationship type", given, [one for one in known_types if one not in OWN_TYPES])
     indexes = indexed(connection)
-    key, properties = _checked_key(connection, label, key, indexes)
+    properties = _properties(connection, label)
+    key = _checked_key(connection, label, key, properties, indexes)
     if target_label:
         more = _properties(connection, target_label)
         target_key = target_key or (key if key in more else None)
-        target_key, _ = _checked_key(connection, target_label, target_key, indexes)
-        properties = sorted({*properties, *more})
+        target_key = _checked_key(connection, target_label, target_key, more, indexes)
+        properties |= more
     net = Description(
         name,
         "client",
@@ -76,7 +88,7 @@ def attach(
         target_key or key,
         directed=directed and not target_label,
         named="name" in properties and {key, target_key or key} != {"name"},
-        properties=tuple(properties),
+        properties=tuple(sorted(properties)),
         weighted=bool(weight),
         weight=weight,
         time=time,
@@ -97,22 +109,34 @@ def _require(what: str, given: str, choices: Sequence[str]) -> None:
         raise NotFoundError(f"The database has no {what} {given!r}. It has: {listed}.")
 
 
-def _likely_key(label: str, keys: Sequence[str], indexes: set[tuple[str, ...]]) -> str:
-    def likelihood(key: str) -> tuple[bool, ...]:
+def _is_ours(label: str) -> bool:
+    return label.startswith("Linkpred")
+
+
+def _likely_key(label: str, properties: Mapping[str, float], indexes: set[tuple[str, ...]]) -> str:
+    """Prefer a property that tells the nodes apart, then one with an index, then a usual name."""
+
+    def likelihood(key: str) -> tuple[float, ...]:
         names = (key.lower() == likely for likely in _LIKELY_KEYS)
-        return ((label, key) in indexes, next(names), key.lower().endswith("id"), *names)
+        distinct, index = properties[key] > 0.9, (label, key) in indexes
+        return distinct, index, next(names), key.lower().endswith("id"), *names, properties[key]
 
-    return max(sorted(keys), key=likelihood, default="id")
+    return max(filter(properties.get, properties), key=likelihood, default="id")
 
 
-def _properties(connection: Connection, label: str) -> list[str]:
-    return [record[0] for record in connection.read(statement("node_properties", label=label))]
+def _properties(connection: Connection, label: str) -> dict[str, float]:
+    """Give each property of a sample of nodes, with its distinct ids as a share of those nodes."""
+    found = connection.read(statement("node_properties", label=label))
+    return {row["key"]: row["distinctness"] for row in found}
 
 
 def _checked_key(
-    connection: Connection, label: str, key: str | None, indexes: set[tuple[str, ...]]
-) -> tuple[str, list[str]]:
-    properties = _properties(connection, label)
+    connection: Connection,
+    label: str,
+    key: str | None,
+    properties: Mapping[str, float],
+    indexes: set[tuple[str, ...]],
+) -> str:
     if key is None:
         key = _likely_key(label, properties, indexes)
         note(f"Using {key!r} as the key of {label} nodes. Choose another with --key.")
@@ -123,7 +147,7 @@ def _checked_key(
             f"Choose a key from: {', '.join(properties) or 'none; they have no properties'}."
         )
     if keyless:
-        note(f"{keyless:,} {label} nodes have no usable {key!r}, and will never be suggested.")
+        note(f"{keyless:,} {label} nodes have no text or integer {key!r} to be asked about by.")
     node = f"FOR (n:{quoted(label)})"
     if repeated is not None:
         note(
@@ -136,7 +160,7 @@ def _checked_key(
             f"The key {key!r} has no index, so every lookup scans all {label} nodes. "
             f"To mend that, run: CREATE INDEX {node} ON (n.{quoted(key)})"
         )
-    return key, properties
+    return key
 
 
 def _types_between(connection: Connection, label: str, target_label: str) -> tuple[str, ...]:
@@ -163,4 +187,6 @@ def _values_of(
         raise InputError(
             f"The property {property!r} must hold {wanted}, all of one kind, but holds {examples}."
         )
+    if kinds[0][0] == "number" and not all(map(math.isfinite, kinds[0][1:3])):
+        raise InputError(f"The property {property!r} holds NaN or Infinity. Correct it in Neo4j.")
     return list(kinds[0])

@@ -1,30 +1,31 @@
 """The networks of a database: those loaded into it, and those attached to it on this client."""
 
-import hashlib
 from pathlib import Path
 
 from linkpred_neo4j.connection import Connection
 from linkpred_neo4j.errors import InputError, NotFoundError
 from linkpred_neo4j.feedback import note
 from linkpred_neo4j.server import home
-from linkpred_neo4j.storing.description import NewerNetworkError
-from linkpred_neo4j.storing.shelves import DatabaseShelf, FileShelf, Shelf, stored_network
+from linkpred_neo4j.storing.description import NewerNetworkError, digest
+from linkpred_neo4j.storing.shelves import DatabaseShelf, FileShelf, Shelf
+from linkpred_neo4j.storing.shelves.database import stored_network
 from linkpred_neo4j.storing.statements import statement
+
+Entry = Shelf | NewerNetworkError
 
 
 def attached_path(connection: Connection, name: str) -> Path:
-    """Give the file for an attached graph. A hash keeps any name safe on any file system."""
-    return _attached_folder(connection) / f"{hashlib.sha256(name.encode()).hexdigest()[:24]}.json"
+    return _attached_folder(connection) / f"{digest(name)}.json"
 
 
 def shelves(connection: Connection) -> list[Shelf]:
     """List every network that this release can open, by name."""
     found = []
-    for shelf in _entries(connection).values():
-        if isinstance(shelf, Shelf):
-            found.append(shelf)
+    for entry in _entries(connection).values():
+        if isinstance(entry, Shelf):
+            found.append(entry)
         else:
-            note(str(shelf))
+            note(str(entry))
     return found
 
 
@@ -47,28 +48,31 @@ def require(connection: Connection, name: str | None) -> Shelf:
     raise NotFoundError(f"There is no network {name!r}. Choose from: {choices}.")
 
 
-def _entries(connection: Connection) -> dict[str, Shelf | NewerNetworkError]:
+def _entries(connection: Connection) -> dict[str, Entry]:
     connection.database_id, loaded = connection.read(statement("catalog"))[0]
-    entries: dict[str, Shelf | NewerNetworkError] = {}
+    entries: list[Entry] = []
     for stored in loaded:
         try:
-            entries[stored["name"]] = DatabaseShelf(connection, stored_network(stored)[0])
+            entries.append(DatabaseShelf(connection, stored_network(stored)[0]))
         except NewerNetworkError as error:
-            entries[error.name] = error
+            entries.append(error)
     for path in _attached_folder(connection).glob("*.json"):
         try:
-            shelf = FileShelf(connection, path)
-            entries[shelf.name] = shelf
+            entries.append(FileShelf(connection, path))
         except NewerNetworkError as error:
-            entries[error.name] = error
-    return dict(sorted(entries.items()))
+            entries.append(error)
+        except InputError as error:  # One damaged file must not bar the other networks.
+            note(str(error))
+        except FileNotFoundError:  # It has just been dropped.
+            pass
+    return {entry.name: entry for entry in sorted(entries, key=lambda entry: entry.name)}
 
 
-def _opened(entry: Shelf | NewerNetworkError) -> Shelf:
+def _opened(entry: Entry) -> Shelf:
     if isinstance(entry, NewerNetworkError):
         raise entry
     return entry
 
 
 def _attached_folder(connection: Connection) -> Path:
-    return home() / "attached" / hashlib.sha256(connection.database_id.encode()).hexdigest()[:24]
+    return home() / "attached" / digest(connection.database_id)

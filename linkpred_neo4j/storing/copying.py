@@ -2,16 +2,27 @@
 
 import json
 from collections.abc import Iterator
+from contextlib import ExitStack
 from typing import Any
 
 from linkpred_neo4j.connection import Connection
-from linkpred_neo4j.errors import InputError
 from linkpred_neo4j.feedback import progress
 from linkpred_neo4j.reading import Tidy
-from linkpred_neo4j.storing.description import ATTRIBUTE, GROUP, HAS, LINK, MEMBER, Description
+from linkpred_neo4j.storing.description import (
+    ATTRIBUTE,
+    GROUP,
+    HAS,
+    LINK,
+    MEMBER,
+    Description,
+    Facts,
+)
+from linkpred_neo4j.storing.events import paired
 from linkpred_neo4j.storing.shelves import Shelf
 from linkpred_neo4j.storing.staging import RESERVED
 from linkpred_neo4j.storing.statements import statement, values
+
+_LINKS_IN_RECORD = 1_000
 
 _TABLES = """
 CREATE TABLE copied_nodes (
@@ -59,16 +70,16 @@ def copy_out(shelf: Shelf, *, properties: bool = True, directed: bool | None = N
     Without `properties`, the nodes bring only their ids and names. `directed` reads an attached
     graph's relationships as pointing one way.
     """
-    net, _ = shelf.read()
-    tidy = Tidy()
-    try:
-        with progress("Reading the network"):
-            _fill(shelf.connection, net, tidy, properties, directed or net.directed)
-        if shelf.read()[0].load != net.load:
-            raise InputError(f"The network {net.name!r} was replaced meanwhile. Try again.")
-    except BaseException:
-        tidy.close()
-        raise
+
+    def copy(net: Description, _: Facts) -> Tidy:
+        unwanted.close()
+        tidy = unwanted.enter_context(Tidy())
+        _fill(shelf.connection, net, tidy, properties, directed or net.directed)
+        return tidy
+
+    with ExitStack() as unwanted, progress("Reading the network"):
+        tidy = shelf.from_one_load(copy)
+        unwanted.pop_all()
     return tidy
 
 
@@ -91,7 +102,8 @@ def _fill(
     types = [*net.types, *[HAS] * bool(net.attributes), *[MEMBER] * bool(net.group_label)]
     for side in net.sides:
         query = statement("read_links", net, side=side, types=types)
-        tidy.add("copied_links", _events(connection.stream(query, values(net)), types[0]))
+        records = connection.stream(query, values(net, most=_LINKS_IN_RECORD))
+        tidy.add("copied_links", _events(records, types[0]))
     tidy.db.execute(_TIDY)
     flags = {"directed": directed, "two_mode": net.two_mode, "attached": net.attached}
     tidy.db.execute(_EVENTS, flags | {"plain": LINK if net.types == (LINK,) else ""})
@@ -106,12 +118,7 @@ def _as_json(properties: dict[str, Any], own: set[str]) -> str | None:
 
 def _events(records: Iterator[Any], only_type: str) -> Iterator[tuple[Any, ...]]:
     for tail, heads, types, times, weights in records:
-        for link in zip(heads, types or [only_type] * len(heads), times, weights, strict=True):
-            head, type, time, weight = link
-            if isinstance(weight, list):
-                each = zip(
-                    time if isinstance(time, list) else [time] * len(weight), weight, strict=True
-                )
-                yield from ((tail, head, type, *event) for event in each)
-            else:
-                yield tail, *link
+        links = zip(heads, types or [only_type] * len(heads), times, weights, strict=True)
+        for head, type, time, weight in links:
+            for event in paired(time, weight):
+                yield tail, head, type, *event

@@ -1,7 +1,9 @@
 """A network is a description of part of a graph. Loaded and attached ones share this form."""
 
+import hashlib
 import json
 import os
+import re
 from collections.abc import Mapping
 from dataclasses import asdict, dataclass, field, replace
 from datetime import UTC, datetime
@@ -14,12 +16,17 @@ FORMAT = 1
 LONGEST_NAME = 200
 
 SOURCE, TARGET, ATTRIBUTE, GROUP = range(4)
-LINK, HAS, MEMBER = "LINK", "LINKPRED_HAS", "LINKPRED_IN"
-OWN_TYPES = (HAS, MEMBER, "LINKPRED_SUGGESTS")
+LINK, HAS, MEMBER, SUGGESTS = "LINK", "LINKPRED_HAS", "LINKPRED_IN", "LINKPRED_SUGGESTS"
+OWN_TYPES = (HAS, MEMBER, SUGGESTS)
 
 
 def token() -> str:
     return os.urandom(6).hex()
+
+
+def digest(text: str) -> str:
+    """Stand in for any text where only a short, plain name is safe."""
+    return hashlib.sha256(text.encode()).hexdigest()[:24]
 
 
 def now() -> str:
@@ -32,8 +39,11 @@ def labels_for(name: str) -> list[str]:
 
 
 def check_name(name: str) -> str:
-    if not name.strip() or len(name) > LONGEST_NAME or "\0" in name:
-        raise InputError(f"A network's name must be text of 1 to {LONGEST_NAME} characters.")
+    if not name.strip() or len(name) > LONGEST_NAME or re.search("[\0\ud800-\udfff]", name):
+        raise InputError(
+            f"{name[:80]!r} cannot name a network. Give --network valid text of 1 to "
+            f"{LONGEST_NAME} characters."
+        )
     return name
 
 
@@ -115,6 +125,10 @@ class Description:
         return [label for label in (self.label, self.target_label, self.attribute_label) if label]
 
     @property
+    def all_labels(self) -> list[str]:
+        return [*self.labels, self.group_label] if self.group_label else self.labels
+
+    @property
     def link_types(self) -> tuple[str, ...]:
         return (*self.types, HAS) if self.attributes else self.types
 
@@ -135,9 +149,13 @@ class Description:
 
     @classmethod
     def from_json(cls, text: str) -> Self:
-        stored: dict[str, Any] = json.loads(text)
+        return cls.from_fields(json.loads(text))
+
+    @classmethod
+    def from_fields(cls, stored: dict[str, Any]) -> Self:
         lists = {key: tuple(value) for key, value in stored.items() if isinstance(value, list)}
-        return cls(**stored | lists)
+        given: dict[str, Any] = stored | lists
+        return cls(**given)
 
 
 @dataclass(frozen=True)
@@ -182,6 +200,6 @@ class Shape:
         mirrored = fresh and net.mirrored and plain and not as_of
         repeats = not fresh or (net.repeats and not mirrored)
         loops, strangers = not fresh or net.loops, not fresh or net.strangers
-        keyless = net.attached and (not fresh or net.keyless)
+        keyless = not fresh or net.keyless
         countable = not (repeats or loops or strangers or as_of)
         return cls(net.link_types, fresh, repeats, loops, strangers, keyless, mirrored, countable)

@@ -5,6 +5,7 @@ from contextlib import suppress
 
 from linkpred_neo4j.connection import Connection
 from linkpred_neo4j.errors import ServerError
+from linkpred_neo4j.storing.description import digest
 from linkpred_neo4j.storing.statements import statement
 
 _RECORDS = {
@@ -25,15 +26,23 @@ def ensure_indexes(connection: Connection, labels: Iterable[str]) -> None:
     ready = indexed(connection)
     for label, keys in (_RECORDS | {label: ["id"] for label in labels}).items():
         if (label, *keys) not in ready:
-            create = statement("create_index", label=label, keys=keys, unique=keys == ["name"])
+            index, unique = _index_name(label), keys == ["name"]
+            create = statement("create_index", index=index, label=label, keys=keys, unique=unique)
             with suppress(ServerError):  # Another client may be making the same one.
                 connection.write(create)
             connection.write(create)
-            connection.write(statement("await_index"), {"name": label})
+            connection.write(statement("await_index"), {"name": index})
 
 
-def drop_indexes(connection: Connection, labels: Iterable[str]) -> None:
-    ready = indexed(connection)
-    for label in labels:
-        if (label, "id") in ready:
-            connection.write(statement("drop_index", label=label))
+def drop_indexes(connection: Connection, labels: Iterable[str]) -> list[str]:
+    """Drop the indexes of these labels, and list those that had one."""
+    present = {label for label, *_ in connection.read(statement("indexes"))}
+    dropped = [label for label in labels if label in present]
+    for label in dropped:
+        connection.write(statement("drop_index", index=_index_name(label)))
+    return dropped
+
+
+def _index_name(label: str) -> str:
+    """Neo4j trims the name of an index, so the label itself would not keep networks apart."""
+    return f"linkpred_{digest(label)}"

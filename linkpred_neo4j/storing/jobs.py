@@ -5,19 +5,26 @@ written, and again while they are being deleted. Its client holds a transaction 
 client can tell a job that is running from one whose client has gone.
 """
 
+from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
+from functools import partial
+from itertools import islice
 from typing import TypeVar
 
 from linkpred_neo4j.connection import Connection, Run
 from linkpred_neo4j.errors import ServerError
 from linkpred_neo4j.feedback import progress
 from linkpred_neo4j.storing.description import FORMAT, token
-from linkpred_neo4j.storing.indexes import drop_indexes
+from linkpred_neo4j.storing.indexes import drop_indexes, ensure_indexes
 from linkpred_neo4j.storing.statements import statement
 from linkpred_neo4j.templates import render
 
 T = TypeVar("T")
+
+# The most that one transaction deletes.
+NODES_AT_ONCE = 5_000
+LINKS_AT_ONCE = 25_000
 
 
 class Job:
@@ -26,7 +33,7 @@ class Job:
         self.network = network
         self.labels = list(labels)
         self.owner = token()
-        self._batches = 0
+        self._steps = Counter[str]()
 
     def begin(self, run: Run, load: str) -> None:
         """Take charge of a load's nodes. They are deleted unless `release` is called."""
@@ -36,27 +43,50 @@ class Job:
     def release(self, run: Run, load: str) -> None:
         run(statement("end_job"), {"owner": self.owner, "load": load})
 
-    def retire(self, run: Run, load: str) -> None:
-        """Take charge of what was a network's load, with any nodes that were added by hand."""
-        for label in self.labels:
-            run(statement("adopt_nodes", label=label), {"load": load})
+    def retire(self, run: Run, load: str) -> int:
+        """Take charge of what was a network's load. Count the nodes that were added by hand."""
         self.begin(run, load)
+        return int(run(statement("adopt_nodes", labels=self.labels), {"load": load})[0][0])
 
     def step(self, load: str, work: Callable[[Run], T]) -> T:
         """Do one transaction of the job: exactly once, and only while the job is still ours."""
 
         def fenced(run: Run) -> T:
-            claim = {"load": load, "owner": self.owner, "batches": self._batches, "change": {}}
-            if not run(claim_job, claim):
+            if not self._claim(run, load, self.owner, self._steps[load]):
                 raise ServerError(
                     f"The work on {self.network!r} was interrupted and undone. Run it again."
                 )
             return work(run)
 
-        claim_job = statement("claim_job")
         result = self.connection.transact(fenced)
-        self._batches += 1
+        self._steps[load] += 1
         return result
+
+    def sweep(self, *, abandoned: bool = False) -> set[str]:
+        """Delete this job's loads or, if asked, those of jobs that nobody is running.
+
+        Give the names of the networks that they were for.
+        """
+        write, swept = self.connection.write, set()
+        # Jobs are listed first: one that starts after that is not in the list, and so is safe.
+        records = write(statement("jobs"), {"format": FORMAT})
+        live = (
+            {row[0] for row in write(render("server/live_jobs"))} if records and abandoned else ()
+        )
+        for holder, network, load, labels in records:
+            ours = holder not in live if abandoned else holder == self.owner
+            if ours and self._claim(write, load, holder):
+                _delete_load(self.connection, load, labels)
+                # Scratch copies have no name, and keep their indexes for the next one.
+                if network:
+                    _drop_unused_indexes(self.connection, network, load, labels)
+                self.release(write, load)
+                swept.add(network)
+        return swept
+
+    def _claim(self, run: Run, load: str, holder: str, steps: int | None = None) -> bool:
+        claim = {"load": load, "holder": holder, "owner": self.owner, "steps": steps}
+        return bool(run(statement("claim_job"), claim))
 
 
 @contextmanager
@@ -67,33 +97,48 @@ def running(connection: Connection, network: str, labels: Sequence[str]) -> Iter
     """
     job = Job(connection, network, labels)
     with connection.showing(job.owner):
-        _sweep(connection, job.owner, abandoned=True)
+        job.sweep(abandoned=True)
         try:
             yield job
         except Exception:
             with suppress(ServerError):
-                _sweep(connection, job.owner)
+                job.sweep()
             raise
-        _sweep(connection, job.owner)
+        job.sweep()
 
 
-def _sweep(connection: Connection, owner: str, *, abandoned: bool = False) -> None:
-    """Delete the loads of this owner's jobs or, if asked, of the jobs that nobody is running."""
-    # Jobs are listed first: one that starts after that is not in the list, and so is safe.
-    jobs = connection.write(statement("jobs"), {"format": FORMAT})
-    live = set()
-    if jobs and abandoned:
-        live = {record[0] for record in connection.write(render("server/live_jobs"))}
-    for holder, network, load, labels in jobs:
-        claim = {"load": load, "owner": holder, "batches": None, "change": {"owner": owner}}
-        ours = holder not in live if abandoned else holder == owner
-        if not (ours and connection.write(statement("claim_job"), claim)):
-            continue
-        with progress("Deleting old nodes"):
-            for file in ("delete_links", "delete_nodes"):
-                for label in labels:
-                    connection.write_in_batches(statement(file, label=label), {"load": load})
-        connection.write(statement("end_job"), {"owner": owner, "load": load})
-        # Scratch copies have no name, and keep their indexes for the next one.
-        if network and not connection.write(statement("in_use"), {"network": network})[0][0]:
-            drop_indexes(connection, labels)
+def sweep(connection: Connection) -> set[str]:
+    """Delete what jobs that were cut short have left, and name the networks that it was for."""
+    if not connection.read(statement("jobs"), {"format": FORMAT}):
+        return set()
+    job = Job(connection, "", [])
+    with connection.showing(job.owner):
+        return job.sweep(abandoned=True)
+
+
+def _delete_load(connection: Connection, load: str, labels: list[str]) -> None:
+    def delete_some(handles: list[int], run: Run) -> bool:
+        given = {"load": load, "handles": handles, "most": LINKS_AT_ONCE}
+        if run(statement("delete_links"), given)[0][0] == LINKS_AT_ONCE:
+            return False
+        run(statement("delete_nodes"), given)
+        return True
+
+    nodes = connection.stream(statement("nodes_of_load", labels=labels), {"load": load})
+    with progress("Deleting old nodes"):
+        while handles := [record[0] for record in islice(nodes, NODES_AT_ONCE)]:
+            while not connection.transact(partial(delete_some, handles)):
+                pass
+
+
+def _drop_unused_indexes(
+    connection: Connection, network: str, load: str, labels: list[str]
+) -> None:
+    def in_use() -> bool:
+        return bool(connection.write(statement("in_use"), {"network": network, "load": load})[0][0])
+
+    if not in_use():
+        dropped = drop_indexes(connection, labels)
+        # A load of the same name that began just now may have seen them, and made none.
+        if in_use():
+            ensure_indexes(connection, dropped)

@@ -24,16 +24,11 @@ from linkpred_neo4j.storing.description import (
     token,
 )
 from linkpred_neo4j.storing.indexes import ensure_indexes
-from linkpred_neo4j.storing.shelves import (
-    DatabaseShelf,
-    read_trusts,
-    save_network,
-    stamp_trusts,
-    stored_network,
-)
+from linkpred_neo4j.storing.shelves import DatabaseShelf, Edit
 from linkpred_neo4j.storing.staging import LinkBatch, NodeBatch, Staged
 from linkpred_neo4j.storing.statements import statement, values
 from linkpred_neo4j.storing.survey import with_best_linked
+from linkpred_neo4j.storing.trusts import read_trusts, stamp_trusts
 
 T = TypeVar("T")
 
@@ -65,19 +60,19 @@ def load(
         net, facts = writer.write()
 
         def swap(run: Run) -> Description:
-            stored = run(statement("network", lock="name"), values(net))[0][0]
-            new = net.but(demo=demo)
-            if "format" in stored:
-                old, _ = stored_network(stored)
-                if not replace or (demo and not old.demo):
+            new = Edit(run, net.but(demo=demo), facts)
+            if old := Edit.lock(run, name, reserve=True):
+                if not replace or (demo and not old.net.demo):
                     raise name_taken(name)
-                job.retire(run, str(old.load))
+                # Until now, nodes that were added by hand have counted as part of both loads.
+                if job.retire(run, str(old.net.load)):
+                    new.facts = with_best_linked(run, net, facts)
                 run(statement("delete_records", labels=["LinkpredModel"]), values(net))
                 stamp_trusts(run, net, read_trusts(run, name))
-                new = new.but(dismissals=old.dismissals, trusts=old.trusts)
-            save_network(run, new, facts)
+                new.net = new.net.but(dismissals=old.net.dismissals, trusts=old.net.trusts)
+            new.save()
             job.release(run, writer.load)
-            return new
+            return new.net
 
         return DatabaseShelf(connection, job.step(writer.load, swap))
 
@@ -107,7 +102,7 @@ class Writer:
     def write(self) -> tuple[Description, Facts]:
         connection, staged = self.job.connection, self.staged
         connection.transact(partial(self.job.begin, load=self.load))
-        ensure_indexes(connection, filter(None, [*self.net.labels, self.net.group_label]))
+        ensure_indexes(connection, self.net.all_labels)
         with progress("Writing to Neo4j", staged.nodes + staged.links) as advance:
             for nodes in _one_ahead(staged.node_batches()):
                 self.handles[nodes.keys] = self.job.step(self.load, partial(self._create, nodes))
@@ -134,9 +129,14 @@ class Writer:
         return list(run(query, given | {"properties": any_properties and nodes.properties})[0][0])
 
 
+def ends_of(links: LinkBatch, handles: NDArray[np.int64]) -> dict[str, list[int]]:
+    """Give the parameters of `each_pair.cypher`."""
+    return {"sources": handles[links.sources].tolist(), "targets": handles[links.targets].tolist()}
+
+
 def create_links(links: LinkBatch, handles: NDArray[np.int64], run: Run) -> None:
-    ends = {"sources": handles[links.sources].tolist(), "targets": handles[links.targets].tolist()}
-    run(statement("create_links", type=links.type, keys=links.properties), ends | links.properties)
+    query = statement("create_links", type=links.type, keys=links.properties)
+    run(query, ends_of(links, handles) | links.properties)
 
 
 def _one_ahead(batches: Iterable[T]) -> Iterator[T]:

@@ -1,14 +1,15 @@
 """Finds the facts about a network that take a scan."""
 
+from collections.abc import Collection
 from dataclasses import replace
 
 from linkpred_neo4j.connection import Connection, Run
 from linkpred_neo4j.feedback import progress
-from linkpred_neo4j.storing.description import Description, Facts
+from linkpred_neo4j.storing.description import SOURCE, TARGET, Description, Facts
 from linkpred_neo4j.storing.statements import statement, values
 
 BEST = 500
-_LISTS = (("best", "degrees"), ("targetBest", "targetDegrees"))
+_FAULTS = ("repeats", "loops", "strangers", "keyless")
 
 
 def survey(connection: Connection, net: Description) -> tuple[Description, Facts]:
@@ -18,15 +19,15 @@ def survey(connection: Connection, net: Description) -> tuple[Description, Facts
         # Counted first, so that a change during the scan leaves the facts unbelieved.
         relationships = scan(statement("count_relationships", net))[0][0]
         sides = [scan(statement("survey", net, side=side), values(net))[0] for side in net.sides]
-        faults = ("repeats", "loops", "strangers", "keyless")
         net = net.but(
-            mirrored=all(side["mirrored"] for side in sides),
-            **{fault: any(side[fault] for side in sides) for fault in faults},
+            # The next `link` would end it for a loaded network.
+            mirrored=net.attached and all(side["mirrored"] for side in sides),
+            **{fault: any(side[fault] for side in sides) for fault in _FAULTS},
         )
         if net.two_mode:
-            links = sides[0]["neighbours"]
+            links = sides[SOURCE]["neighbours"]
         else:
-            links = sides[0]["pointed_at"] if net.directed else sides[0]["neighbours"] // 2
+            links = sides[SOURCE]["pointedAt"] if net.directed else sides[SOURCE]["neighbours"] // 2
         return net, with_best_linked(scan, net, Facts(relationships, links, newest(scan, net)))
 
 
@@ -36,23 +37,34 @@ def newest(run: Run, net: Description) -> float | None:
 
 
 def with_best_linked(
-    run: Run, net: Description, facts: Facts, changed: list[int] | None = None, lost: int = 0
+    run: Run, net: Description, facts: Facts, changed: Collection[int] | None = None, lost: int = 0
 ) -> Facts:
     """Rank the best-linked nodes afresh or, given the internal ids that `changed`, again.
 
     No changed node has `lost` more neighbours than that.
     """
-    for side in net.sides:
-        ids, degrees = (getattr(facts, key) for key in _LISTS[side])
-        among = changed is not None and len(ids) > BEST // 2
-        least = degrees[-1] - lost if among else 0
-        query = statement("best_linked", net, side=side, among=among)
-        found = dict(map(tuple, run(query, values(net, among=changed, least=least, top=BEST))))
-        if among:
+
+    def rank(side: int, ids: list[str], degrees: list[int]) -> tuple[list[str], list[int]]:
+        among = list(changed) if changed is not None and len(ids) > BEST // 2 else None
+        query = statement("best_linked", net, side=side, among=among is not None)
+        least = 0 if among is None else degrees[-1] - lost
+        rows = run(query, values(net, among=among, least=least, top=BEST))
+        found = {row["id"]: row["degree"] for row in rows}
+        if among is not None:
             found = dict(zip(ids, degrees, strict=True)) | found
-        ranked = sorted((-degree, id) for id, degree in found.items() if degree)
-        # Below the old last place there may be nodes that were never listed.
-        ranked = [one for one in ranked if not among or one <= (-degrees[-1], ids[-1])][:BEST]
-        lists = [id for _, id in ranked], [-degree for degree, _ in ranked]
-        facts = replace(facts, **dict(zip(_LISTS[side], lists, strict=True)))  # type: ignore[arg-type]
+            # Below the old last place there may be nodes that were never listed.
+            found = {id: n for id, n in found.items() if (-n, id) <= (-degrees[-1], ids[-1])}
+        best = sorted(filter(found.get, found), key=lambda id: (-found[id], id))[:BEST]
+        return best, [found[id] for id in best]
+
+    best, degrees = rank(SOURCE, facts.best, facts.degrees)
+    facts = replace(facts, best=best, degrees=degrees)
+    if net.two_mode:
+        best, degrees = rank(TARGET, facts.targetBest, facts.targetDegrees)
+        facts = replace(facts, targetBest=best, targetDegrees=degrees)
     return facts
+
+
+def unranked(facts: Facts) -> Facts:
+    """Forget the best-linked nodes. Queries then scan for them."""
+    return Facts(facts.relationships, facts.links, facts.newest)

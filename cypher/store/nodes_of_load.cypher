@@ -1,0 +1,2 @@
+MATCH (node:{{ labels | names }} {_load: $load})
+RETURN id(node)
