@@ -12,7 +12,7 @@ from linkpred_neo4j.errors import InputError
 from linkpred_neo4j.scoring.options import PLAIN
 from linkpred_neo4j.server import LocalServer
 from linkpred_neo4j.storing.description import Description, Shape
-from linkpred_neo4j.templates import FOLDER, literal, render
+from linkpred_neo4j.templates import literal, render
 
 # What web servers commonly accept in one request's headers, less room for the others.
 LONGEST_URL = 7_000
@@ -27,6 +27,8 @@ class Visit:
     # False if the query is too long for an address, and must be pasted.
     carries_query: bool
     login: str
+    # A Browser command that captions the nodes, and makes stored suggestions stand out.
+    style: str
 
     def open(self) -> bool:
         """Open the address in a web browser. Say whether there was one to open."""
@@ -38,33 +40,23 @@ class Visit:
 
 
 def compose(
-    file: str, net: Description, sides: tuple[int, int], values: dict[str, Any], **context: Any
+    file: str, net: Description, sides: tuple[int, int], values: dict[str, Any], title: str = ""
 ) -> str:
     """Render a file of `cypher/browser/` with its values written in.
 
     After a `:param` line, Browser would run the query as part of a script, and draw nothing.
     """
-    text = render(
-        f"browser/{file}",
-        net=net,
-        shape=Shape.of(net, fresh=False),
-        options=PLAIN,
-        printed=True,
-        source_side=sides[0],
-        candidate_side=sides[1],
-        **context,
-    )
+    text = _render(file, net, sides, one_node="node" in values)
     values = values | {"network": net.name}
     text = re.sub(r"`[^`]*`|\$(\w+)", lambda m: literal(values[m[1]]) if m[1] else m[0], text)
+    if title:
+        # Browser shows the first line above the graph. A backslash could start an escaped line end.
+        text = "// " + " ".join(title.replace("\\", " ").split()) + "\n" + text
     # Either would cut the address short. Neo4j reads these escapes before it parses.
     return text.replace("&", "\\u0026").replace("#", "\\u0023")
 
 
-def style_command() -> str:
-    return ":style " + " ".join((FOLDER / "browser" / "style.grass").read_text("utf-8").split())
-
-
-def visit(connection: Connection, query: str, browser: str | None) -> Visit:
+def visit(connection: Connection, net: Description, query: str, browser: str | None) -> Visit:
     """`browser` is Browser's address, if it is not where a server has it by default."""
     uri = connection.uri or _uri_of(connection)
     local = connection.local_browser
@@ -82,7 +74,13 @@ def visit(connection: Connection, query: str, browser: str | None) -> Visit:
         else "Log in with your Neo4j user and password."
     )
     fits = len(ready) <= LONGEST_URL
-    return Visit(ready if fits else url, query, fits, login)
+    style = " ".join(_render("style", net).split())
+    return Visit(ready if fits else url, query, fits, login, style)
+
+
+def _render(file: str, net: Description, sides: tuple[int, int] = (0, 0), **context: Any) -> str:
+    context |= {"net": net, "shape": Shape.of(net, fresh=False), "options": PLAIN, "printed": True}
+    return render(f"browser/{file}", source_side=sides[0], candidate_side=sides[1], **context)
 
 
 def _uri_of(connection: Connection) -> str:

@@ -1,5 +1,5 @@
-// Suggestions and their evidence. A suggested link does not exist, so Browser draws a line for it
-// only after `suggest --store`. The Table view ranks them, as they were scored by {{ metric }}.
+// A suggested link does not exist, so it has a line only after `suggest --store`.
+// The Table view ranks the suggestions, with the scores that they had when this was written.
 {{ find('source', '$node', source_side) }}
 UNWIND $suggestions AS row
 {{ find('candidate', 'row.id', candidate_side) }}

@@ -118,13 +118,14 @@ class Showing(NetworkBase):
         sides = self._sides(nodes[0].side if nodes else self._side(side) or 0, same_side)
         values: dict[str, Any] = dict(zip(("node", "other"), (n.id for n in nodes), strict=False))
         values["top"] = top = check_count("--top", top, MOST_SUGGESTIONS)
+        title = ""
         if view == "suggestions":
             chosen = Options.of(where, **options)
             ranking = Ranking(self._scorer, metric, chosen, sides, top, fallback)
-            values["suggestions"], metric = _suggestions(ranking, nodes[0])
+            values["suggestions"], title = _suggestions(ranking, nodes[0])
         file, (net, _) = view.replace("-", "_"), self._shelf.read()
-        query = browsing.compose(file, net, sides, values, metric=metric, one_node=bool(nodes))
-        visit = browsing.visit(self._shelf.connection, query, browser_url)
+        query = browsing.compose(file, net, sides, values, title)
+        visit = browsing.visit(self._shelf.connection, net, query, browser_url)
         if open:
             visit.open()
         return visit
@@ -141,11 +142,13 @@ def _view_for(view: View | None, nodes: int) -> View:
 
 
 def _suggestions(ranking: Ranking, node: "Node") -> tuple[list[dict[str, Any]], str]:
-    """Score here, since a metric's own query is too long for an address. Give its name too."""
+    """Score here, since a metric's own query is too long for an address. Give a title too."""
     from linkpred_neo4j.drawing.gathering import Gatherer
     from linkpred_neo4j.drawing.scene import by_side
+    from linkpred_neo4j.drawing.style import label
 
-    predictions = Gatherer(ranking).around(node).predictions
+    scene = Gatherer(ranking).around(node)
+    predictions = scene.predictions
     if not predictions:
         raise InputError(f"There is nothing to suggest for {node.id!r}. Try --view neighbourhood.")
     rows = []
@@ -155,4 +158,5 @@ def _suggestions(ranking: Ranking, node: "Node") -> tuple[list[dict[str, Any]], 
             via.pop()
         score = float(f"{one.row.score:.4g}")
         rows.append({"rank": one.row.rank, "id": one.target.id, "score": score, "via": via})
-    return rows, predictions[0].row.metric
+    names = ", ".join(label(scene.names[one.target]) for one in predictions[:10])
+    return rows, f"{scene.title}: {names}{', …' * (len(rows) > 10)} ({predictions[0].row.metric})"

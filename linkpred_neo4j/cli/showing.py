@@ -92,16 +92,11 @@ def browse(
 
     Example: linkpred-neo4j browse Adam
     """
-    from linkpred_neo4j.browsing import style_command
-
-    if style:
-        print(style_command())
-        return
     visit = net.browse(
         node,
         other,
         view=view,
-        open=open and not cypher,
+        open=open and not (cypher or style),
         browser_url=browser_url,
         metric=metric,
         top=top,
@@ -111,8 +106,8 @@ def browse(
         fallback=fallback,
         **scoring,
     )
-    if cypher:
-        print(visit.query)
+    if cypher or style:
+        print(visit.style if style else visit.query)
     elif visit.carries_query:
         note(f"{visit.login} Then run the query that is waiting in the editor.")
         print(visit.url)

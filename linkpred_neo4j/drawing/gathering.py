@@ -8,10 +8,9 @@ from linkpred_neo4j.drawing import sampling
 from linkpred_neo4j.drawing.scene import Key, Link, Prediction, Scene, Table, by_side
 from linkpred_neo4j.drawing.style import label
 from linkpred_neo4j.feedback import progress
-from linkpred_neo4j.results import Evidence, Suggestion
+from linkpred_neo4j.results import Evidence, Suggestion, descending
 from linkpred_neo4j.scoring import pairs
 from linkpred_neo4j.scoring.metrics import Metric, metrics
-from linkpred_neo4j.scoring.options import Options
 from linkpred_neo4j.scoring.questions import Question, choose_metric
 from linkpred_neo4j.scoring.scorer import Node
 from linkpred_neo4j.scoring.suggesting import Ranking
@@ -68,11 +67,13 @@ class Gatherer:
         asked = [key.id for key in names if key.side == self._sides[0]]
         rows = self._strong(replace(self.ranking, top=1, fallback=False).rows(asked), scene)
         found: dict[Link, Prediction] = {}
-        for one in self._explained(sorted(rows, key=lambda row: -row.score)):
+        drawn = 0
+        for one in self._explained(sorted(rows, key=lambda row: descending(row.score))):
             needed = (one.target, *(one.routes[0] if one.routes and not whole else ()))
             if len(names.keys() | needed) <= most:
                 names |= {key: self._names[key] for key in needed}
                 found.setdefault(scene.distinct([(one.source, one.target)])[0], one)
+                drawn += 1
         scene.predictions = list(found.values())
         self._add_links(scene)
         top = f"top predicted link by {self._metric.name}"
@@ -82,7 +83,7 @@ class Gatherer:
         else:
             scene.remarks[:0] = [
                 self._cut_down(scene, census),
-                f"For {len(asked)} of them, the {top}, scored on the whole network.",
+                f"For {drawn} of them, the {top}, scored on the whole network.",
             ]
         if self._net.attributes and not any(key.side == ATTRIBUTE for key in names):
             scene.remarks.append("Attributes count, but are not drawn.")
@@ -160,7 +161,7 @@ class Gatherer:
     def _how_to_read(self, metric: str, drawn: int, found: int) -> str:
         if metric != self._metric.name:
             return f"{self._metric.name} finds no candidate, so these are ranked by {metric}."
-        read = f"Ranked by {metric}."
+        read = f"Ranked by {metric}, best at the top."
         if self._tracer.family == "walks":
             read += " Only the strongest paths to each are drawn."
         elif drawn < found:

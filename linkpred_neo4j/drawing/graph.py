@@ -52,18 +52,27 @@ class GraphPicture(Picture):
         }
         if scene.focus:
             self._radii[scene.focus] = 8
+        self._size = 9 if scene.focus or len(scene.names) <= 60 else 7.5
+        with style.styled(self._fonts):
+            sizes = {
+                key: (style.text_width(self._labels[key], self._size), self._size + 1)
+                for key in self._radii
+            }
+        place_labels = layout.labels_outside if scene.focus else layout.labels_beside
+        self._boxes = place_labels(self._places, self._radii, sizes)
 
     def html(self) -> str:
         number = {key: place for place, key in enumerate(self._places)}
         nodes = [
             {
                 "id": number[key],
-                "label": self._labels[key],
+                "text": self._labels[key],
+                "box": self._boxes.get(key),
                 "key": key.id,
                 "name": self.scene.names[key],
-                "x": 2 * x,
-                "y": -2 * y,
-                "size": 2 * self._radii[key],
+                "x": x,
+                "y": -y,
+                "size": self._radii[key],
                 "shape": _SHAPES[key.side],
                 "color": {"background": self._look(key).colour, "border": style.INK},
             }
@@ -71,7 +80,7 @@ class GraphPicture(Picture):
         ]
         links = [[number[a], number[b], self._has_arrow((a, b))] for a, b in self.scene.links]
         predictions = [self._for_page(one, number) for one in self.scene.predictions]
-        graph = {"nodes": nodes, "links": links, "predictions": predictions}
+        graph = {"nodes": nodes, "links": links, "predictions": predictions, "size": self._size}
         return self._page("graph.html", library=_vis_network(), graph=graph, looks=self._looks())
 
     def _for_page(self, one: Prediction, number: dict[Key, int]) -> dict[str, Any]:
@@ -121,7 +130,7 @@ class GraphPicture(Picture):
         points = np.array(list(self._places.values()) or [(0, 0)])
         figure, axes = style.sheet(points.min(axis=0) - 14, points.max(axis=0) + 14)
         # The more links there are, the fainter each must be for the picture to stay light.
-        weight = min(1.0, max(0.2, (120 / max(len(scene.links), 1)) ** 0.4))
+        weight = min(1.0, max(0.2, (60 / max(len(scene.links), 1)) ** 0.35))
         self._draw_links(axes, scene.links, style.GREY, linewidths=weight, alpha=0.3 + 0.6 * weight)
         best = max((one.row.score for one in scene.predictions), default=1)
         self._draw_links(
@@ -136,8 +145,10 @@ class GraphPicture(Picture):
         for look in self._looks():
             keys = [key for key in self._places if self._look(key) == look]
             marker: dict[str, Any] = {"marker": _MARKERS[look.side], "color": look.colour}
+            xs, ys = zip(*(self._places[key] for key in keys), strict=True)
             axes.scatter(
-                *np.transpose([self._places[key] for key in keys]),
+                xs,
+                ys,
                 [(self._radii[key] * (1.7 if look.side else 2)) ** 2 for key in keys],
                 edgecolors=style.INK,
                 linewidths=0.5,
@@ -145,7 +156,8 @@ class GraphPicture(Picture):
                 **marker,
             )
             handles.append(Line2D([], [], ls="", mec=style.INK, mew=0.5, ms=7, **marker))
-        left_out = self._label_ring(axes) if scene.focus else self._label_beside(axes)
+        self._draw_labels(axes)
+        left_out = len(self._places) - len(self._boxes)
         handles.append(Line2D([], [], color=style.GREY, lw=1))
         handles.append(Line2D([], [], color=style.VERMILION, lw=1.5, ls=DASHES))
         axes.legend(
@@ -159,7 +171,7 @@ class GraphPicture(Picture):
             bbox_to_anchor=(0.5, 0),
             ncols=3 if len(handles) > 4 else 4,
             fontsize=8,
-            title=f"{left_out} labels are left out for lack of room" if left_out else None,
+            title=f"No room to label {left_out} of the nodes" if left_out else None,
             title_fontsize=8,
         )
         return figure
@@ -182,33 +194,17 @@ class GraphPicture(Picture):
         axes.add_collection(PathCollection(curves, facecolors="none", edgecolors=colour, **stroke))
         axes.add_collection(PolyCollection(heads, facecolors=colour, alpha=stroke.get("alpha")))
 
-    def _label_ring(self, axes: Axes) -> int:
-        for key, (x, y) in self._places.items():
-            text = self._labels[key]
-            if key == self.scene.focus:
-                axes.text(x, y + 12, text, ha="center", va="bottom", size=10, weight="bold")
-            elif row := self._suggested.get(key):
-                text = f"{row.rank}. {text}"
-                axes.text(x + 10, y, text, va="center_baseline")
-                after = x + 16 + style.text_width(text, 9)
-                axes.text(after, y, cell_text(row.score), va="center_baseline", color=style.MUTED)
-            else:
-                axes.text(x - 10, y, text, ha="right", va="center_baseline")
-        return 0
-
-    def _label_beside(self, axes: Axes) -> int:
-        """Label the best-linked nodes first, and say how many found no room."""
-        size = 8.5 if len(self._places) <= 60 else 7.5
-        sizes = {key: (style.text_width(self._labels[key], size), size + 1) for key in self._radii}
-        boxes = layout.place_labels(self._places, self._radii, sizes)
+    def _draw_labels(self, axes: Axes) -> None:
         backing = {"facecolor": "white", "edgecolor": "none", "alpha": 0.7, "pad": 0.3}
-        for key, box in boxes.items():
-            middle = ((box.left + box.right) / 2, (box.bottom + box.top) / 2)
-            axes.text(*middle, self._labels[key], size=size, ha="center", va="center", bbox=backing)
-        return len(sizes) - len(boxes)
+        for key, box in self._boxes.items():
+            x, y = box.middle
+            written: dict[str, Any] = {"size": self._size, "va": "center_baseline"}
+            axes.text(x, y, self._labels[key], ha="center", bbox=backing, **written)
+            if row := self._suggested.get(key):
+                axes.text(box.right + 8, y, cell_text(row.score), color=style.MUTED, **written)
 
 
 def _vis_network() -> str:
     """Read the graph library from pyvis, which is slow to import and is needed for nothing else."""
     script = distribution("pyvis").locate_file("pyvis/lib/vis-9.1.2/vis-network.min.js")
-    return script.read_text("utf-8").partition("//# sourceMappingURL")[0]
+    return script.read_text(encoding="utf-8").partition("//# sourceMappingURL")[0]

@@ -1,7 +1,7 @@
 """Where nodes and their labels go. All lengths are in points, and nothing is left to chance."""
 
 import math
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from typing import NamedTuple
 
 import networkx as nx
@@ -18,6 +18,8 @@ ROW = 19.0
 GAP = 17.0
 AREA_PER_NODE = 42.0**2
 SMALLEST_SIDE = 400.0
+# Where a label may go, across and up from its node, best first.
+_WAYS = ((1, 0), (-1, 0), (0, 1), (0, -1), (1, 1), (-1, 1), (1, -1), (-1, -1))
 
 
 class Box(NamedTuple):
@@ -25,6 +27,10 @@ class Box(NamedTuple):
     bottom: float
     right: float
     top: float
+
+    @property
+    def middle(self) -> Point:
+        return (self.left + self.right) / 2, (self.bottom + self.top) / 2
 
 
 def ring(scene: Scene) -> dict[Key, Point]:
@@ -95,7 +101,8 @@ def _component(whole: "nx.Graph[int]", nodes: list[int], area: float) -> Points:
     points = np.array(list(found.values()))
     side = math.sqrt(area * len(nodes)) * (1 - 1 / math.sqrt(len(nodes) + 2))
     points = _apart(points * side / max(np.ptp(points, axis=0).mean(), 1e-9) * 1.15)
-    return points - points.min(axis=0)
+    points -= points.min(axis=0)
+    return points
 
 
 def _apart(points: Points) -> Points:
@@ -110,7 +117,17 @@ def _apart(points: Points) -> Points:
     return points
 
 
-def place_labels(
+def labels_outside(
+    places: Mapping[Key, Point], radii: Mapping[Key, float], sizes: Mapping[Key, Point]
+) -> dict[Key, Box]:
+    """Label the nodes of a ring."""
+    return {
+        key: _spot((x, y), radii[key] + 4, sizes[key], (int(np.sign(x)), int(x == 0)))
+        for key, (x, y) in places.items()
+    }
+
+
+def labels_beside(
     places: Mapping[Key, Point], radii: Mapping[Key, float], sizes: Mapping[Key, Point]
 ) -> dict[Key, Box]:
     """Give each label, in order, a free spot beside its node. One that finds none is left out."""
@@ -119,7 +136,8 @@ def place_labels(
     )
     boxes = {}
     for key, size in sizes.items():
-        for box in _spots(places[key], radii[key] + 1.5, size):
+        for way in _WAYS:
+            box = _spot(places[key], radii[key] + 1.5, size, way)
             if not ((taken[:, :2] < box[2:]) & (taken[:, 2:] > box[:2])).all(axis=1).any():
                 boxes[key] = box
                 taken = np.vstack([taken, np.add(box, (-1.5, -0.5, 1.5, 0.5))])
@@ -127,9 +145,8 @@ def place_labels(
     return boxes
 
 
-def _spots(place: Point, reach: float, size: Point) -> Iterator[Box]:
-    (x, y), (width, height) = place, size
-    for across, up in ((1, 0), (-1, 0), (0, 1), (0, -1), (1, 1), (-1, 1), (1, -1), (-1, -1)):
-        left = x + across * (reach + width / 2) - width / 2
-        bottom = y + up * ((reach + height / 2) if not across else height / 2) - height / 2
-        yield Box(left, bottom, left + width, bottom + height)
+def _spot(place: Point, reach: float, size: Point, way: tuple[int, int]) -> Box:
+    (x, y), (width, height), (across, up) = place, size, way
+    left = x + across * (reach + width / 2) - width / 2
+    bottom = y + up * (height / 2 + (0 if across else reach)) - height / 2
+    return Box(left, bottom, left + width, bottom + height)

@@ -1,5 +1,7 @@
 """Draws the scores of all pairs as a heat map."""
 
+from typing import Any
+
 import numpy as np
 from matplotlib import colormaps
 from matplotlib.figure import Figure
@@ -57,7 +59,13 @@ class MatrixPicture(Picture):
         )
         ys, xs = np.nonzero(self._linked)
         corner = 0.32 if numbered else 0
-        dot = {"color": style.VERMILION, "marker": "o", "ls": "", "mec": "white", "mew": 0.5}
+        dot: dict[str, Any] = {
+            "color": style.VERMILION,
+            "marker": "o",
+            "ls": "",
+            "mec": "white",
+            "mew": 0.5,
+        }
         axes.plot(xs + corner, ys - corner, ms=4.5, scalex=False, scaley=False, **dot)
         for y, x in np.argwhere(scores > 0) if numbered else ():
             score = scores[y, x]
@@ -67,8 +75,8 @@ class MatrixPicture(Picture):
             axes.text(x, y, text, ha="center", va="center", size=size, color=ink)
         for axis, keys in ((axes.xaxis, self.columns), (axes.yaxis, self.rows)):
             axis.set_ticks(range(len(keys)), [style.label(scene.names[key]) for key in keys])
-            for key, text in zip(keys, axis.get_ticklabels(), strict=True):
-                text.set_fontweight("bold" if key == scene.focus else "normal")
+            for key, tick in zip(keys, axis.get_ticklabels(), strict=True):
+                tick.set_fontweight("bold" if key == scene.focus else "normal")
         axes.invert_yaxis()
         axes.tick_params(
             length=0, labelsize=min(8.5, 0.82 * cell), labeltop=True, labelbottom=False
@@ -80,8 +88,8 @@ class MatrixPicture(Picture):
         beyond = np.nanmax(scores, initial=0) > highest
         figure.colorbar(mesh, bar, label=self._table.metric, extend="max" if beyond else "neither")
         bar.tick_params(labelsize=8)
-        key = [Line2D([], [], ms=5.5, label="already linked", **dot)]
-        axes.legend(handles=key, loc="upper right", bbox_to_anchor=(1, 0), fontsize=8)
+        legend = [Line2D([], [], ms=5.5, label="already linked", **dot)]
+        axes.legend(handles=legend, loc="upper right", bbox_to_anchor=(1, 0), fontsize=8)
         return figure
 
 

@@ -50,7 +50,7 @@ def fonts_for(texts: Iterable[str]) -> tuple[list[str], set[str]]:
         # That font has a box for every character.
         if missing and not family.startswith("Last Resort"):
             with suppress(OSError, RuntimeError, ValueError):
-                wanted = font_manager.FontProperties([family])
+                wanted = font_manager.FontProperties(family=[family])
                 font = font_manager.get_font(font_manager.findfont(wanted))
                 if covered := {char for char in missing if font.get_char_index(ord(char))}:
                     families.append(family)
