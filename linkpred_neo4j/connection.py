@@ -81,6 +81,8 @@ class Connection:
         # Known unless the driver is the user's own; the second only for the local server.
         self.uri: str | None = None
         self.local_browser: str | None = None
+        # The login that goes with `uri`, for other processes that must connect.
+        self.auth: Any = None
         self._owned = owned
         self._answered = False
         self._bookmarks = driver.execute_query_bookmark_manager

@@ -46,7 +46,7 @@ def connect(
     elif auth is None and variables.get("NEO4J_PASSWORD"):
         auth = (user or variables.get("NEO4J_USERNAME") or "neo4j", variables["NEO4J_PASSWORD"])
     connection = Connection(open_driver(uri, auth), owned=True, database=database, timeout=limit)
-    connection.uri, connection.local_browser = uri, browser
+    connection.uri, connection.auth, connection.local_browser = uri, auth, browser
     return Database(connection, options)
 
 

@@ -8,7 +8,7 @@ from typing import Any
 
 from linkpred_neo4j.errors import InputError
 from linkpred_neo4j.reading.files import File, open_file
-from linkpred_neo4j.reading.formats import frames, records
+from linkpred_neo4j.reading.formats import frames, records, spark
 from linkpred_neo4j.reading.formats.delimited import read_delimited
 from linkpred_neo4j.reading.formats.gml import read_gml
 from linkpred_neo4j.reading.formats.graph import Graph
@@ -47,6 +47,8 @@ def read_table(tidy: Tidy, data: Any, options: ReadOptions, *, links: bool = Tru
     libraries = {kind.__module__.partition(".")[0] for kind in type(data).__mro__}
     if "pandas" in libraries and hasattr(data, "columns"):
         return frames.read_pandas(tidy, data)
+    if "pyspark" in libraries and hasattr(data, "toLocalIterator") and hasattr(data, "schema"):
+        return spark.read_spark(tidy, data)
     if "polars" in libraries and hasattr(data, "collect"):
         data = data.collect()
     if hasattr(data, "__arrow_c_stream__") and hasattr(data, "schema"):
