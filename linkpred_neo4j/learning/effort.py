@@ -51,7 +51,11 @@ def plan(
     """
     costs = _Costs(scratch, fixed)
     first = untrained_default(scratch.sides)
-    kept = sorted(metrics, key=lambda one: (one.name != first, costs.total([one], *CHOICES[-1])))
+
+    def dearness(metric: Metric) -> tuple[bool, float, bool]:
+        return metric.name != first, costs.total([metric], *CHOICES[-1]), metric.simple_paths
+
+    kept = sorted(metrics, key=dearness)
     while optional and kept[1:] and costs.total(kept, *CHOICES[-1]) > budget:
         kept.pop()
     # More repeats than would be chosen are meant to take longer, not to thin the sample.
