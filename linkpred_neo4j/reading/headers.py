@@ -76,7 +76,8 @@ def _names_ends(table: Table, cells: Cells) -> bool:
     if source[:-1] != target[:-1]:
         return True
     others = [row for _, row in table.sample if list(row) != list(cells)]
-    return bool(others) and not any(row[ends[0]].startswith(source[:-1]) for row in others)
+    ids = (row[end] for row in others for end in ends)
+    return bool(others) and not any(id.startswith(source[:-1]) for id in ids)
 
 
 def _width(cells: Cells) -> int:
