@@ -17,8 +17,17 @@ CALL ({{ node }}) {
     WHERE beyond <> {{ node }}
     RETURN collect([beyond, flow]) AS ring, sum(CASE WHEN beyond IN around THEN paths END) AS closed
   }
+  // In a small island, long walks end at few nodes.
+  CALL ({{ node }}) {
+    WITH {{ node }} AS here
+    {% for _ in range(7) %}
+    {{ links('here', 'there', none) | indent(4) }}
+    WITH DISTINCT there AS here LIMIT 50
+    {% endfor %}
+    RETURN count(*) AS region
+  }
   {{ bind_activity('activity', node) | indent(2) }}
-  RETURN {node: {{ node }}, around: around, degrees: degrees, ring: ring,{{ ' activity: activity,' if 'time' in recipe.groups }}
+  RETURN {node: {{ node }}, around: around, degrees: degrees, ring: ring, region: region,{{ ' activity: activity,' if 'time' in recipe.groups }}
     clustering: {{ over('closed', 'size(quiet) * (size(around) - 1)') }}} AS {{ name }}
 }
 {% endmacro %}
@@ -108,6 +117,7 @@ CALL (x, y) {
   end ~ '_greatest_neighbor_degree': end ~ 'End.degrees[2]',
   end ~ '_neighbor_attention': end ~ 'End.degrees[3]',
   end ~ '_two_hop_nodes': 'size(%sEnd.ring)' % end,
+  end ~ '_region': end ~ 'End.region',
   end ~ '_clustering': end ~ 'End.clustering',
 }) %}
 {% endfor %}

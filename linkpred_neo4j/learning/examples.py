@@ -23,7 +23,7 @@ FEWEST_NEW_LINKS = 50
 FEWEST = {"learned": 300, "learned_pairs": 1_000}
 MOST = {"learned": 3_000, "learned_pairs": 8_000}
 # Between those limits, as many are taken as this many steps along links allow: about a minute.
-STEPS = 80_000_000
+STEPS = 60_000_000
 NON_LINKS_PER_LINK = 2
 # Besides its shortlist, so that a ranking has also seen what distant nodes look like.
 STRANGERS_PER_NODE = 5

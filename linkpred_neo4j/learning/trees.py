@@ -11,7 +11,7 @@ from threadpoolctl import threadpool_limits
 _COMMON = {"max_features": 0.3, "l2_regularization": 10, "max_bins": 63, "early_stopping": False}
 # Serving walks every tree to the greatest depth for every candidate, so a ranking has fewer.
 _SETTINGS = {
-    "learned": {"max_iter": 80, "learning_rate": 0.1, "max_depth": 5, "min_samples_leaf": 50},
+    "learned": {"max_iter": 60, "learning_rate": 0.14, "max_depth": 5, "min_samples_leaf": 50},
     "learned_pairs": {
         "max_iter": 400,
         "learning_rate": 0.04,

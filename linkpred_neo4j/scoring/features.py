@@ -125,6 +125,7 @@ _GROUPS: dict[str, dict[str, Words]] = {
                 "least_neighbor_degree": "links of the least linked neighbour of {end}",
                 "greatest_neighbor_degree": "links of the best linked neighbour of {end}",
                 "neighbor_attention": "mean share that {end} has of its neighbours' links",
+                "region": "nodes at which seven links from {end} can end, up to 50",
             }
         )
         | {
