@@ -11,6 +11,7 @@ from concurrent.futures import Future, ThreadPoolExecutor, wait
 from contextlib import contextmanager, suppress
 from functools import cached_property
 from typing import Any, TypeVar
+from urllib.parse import urlsplit
 
 import neo4j
 from neo4j import exceptions
@@ -50,6 +51,7 @@ _REFUSALS = {
 def open_driver(uri: str, auth: Any) -> neo4j.Driver:
     """Make a driver that gives up on a silent server within seconds."""
     try:
+        _ = urlsplit(uri).port  # The driver takes any word for a port, even a misplaced password.
         return neo4j.GraphDatabase.driver(
             uri,
             auth=auth,

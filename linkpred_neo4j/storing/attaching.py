@@ -5,8 +5,10 @@ import shlex
 from collections.abc import Mapping, Sequence
 from typing import Any
 
+from neo4j.exceptions import ClientError
+
 from linkpred_neo4j.connection import Connection
-from linkpred_neo4j.errors import InputError, NotFoundError
+from linkpred_neo4j.errors import InputError, NotFoundError, ServerError
 from linkpred_neo4j.feedback import note
 from linkpred_neo4j.results import Proposal
 from linkpred_neo4j.storing.catalog import attached_path
@@ -14,7 +16,7 @@ from linkpred_neo4j.storing.description import LONGEST_NAME, OWN_TYPES, Descript
 from linkpred_neo4j.storing.indexes import indexed
 from linkpred_neo4j.storing.shelves import FileShelf
 from linkpred_neo4j.storing.statements import statement
-from linkpred_neo4j.storing.survey import survey
+from linkpred_neo4j.storing.survey import newest, survey
 from linkpred_neo4j.templates import name as quoted
 from linkpred_neo4j.times import clock_of
 
@@ -100,6 +102,8 @@ def attach(
         kind, *span = _values_of(connection, net, time, kinds, "dates, numbers or ISO 8601 text")
         clock, divisor = clock_of(*span) if kind == "number" else ("calendar", 1)
         net = net.but(time_kind=kind, clock=clock, time_divisor=float(divisor))
+        if kind == "text":
+            _check_dates(connection, net)
     return FileShelf.create(connection, attached_path(connection, name), *survey(connection, net))
 
 
@@ -173,6 +177,19 @@ def _types_between(connection: Connection, label: str, target_label: str) -> tup
         )
     note(f"Using the relationship types {', '.join(types)}. Choose fewer with --type.")
     return types
+
+
+def _check_dates(connection: Connection, net: Description) -> None:
+    """Only Neo4j can tell whether it reads text that looks like a date."""
+    try:
+        newest(connection.scan, net)
+    except ServerError as error:
+        if not isinstance(error.__cause__, ClientError):
+            raise
+        raise InputError(
+            f"The property {net.time!r} must hold dates, but Neo4j cannot read one of them: "
+            f"{error.__cause__.message}"
+        ) from error
 
 
 def _values_of(
