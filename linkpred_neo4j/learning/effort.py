@@ -92,8 +92,11 @@ class _Costs:
         self.options, self.links, self.nodes = options, len(pairs), scratch.nodes
         self.sources = len(sources)
         self.cells = self.sources * len(scratch.keys(scratch.sides[1]))
-        # Reading a property of each link, or setting repeats aside, takes as long as the step.
-        self.factor = 1 + (options.strengths or options.timed) + scratch.tidy.directed
+        # Setting repeats aside or reading a weight takes as long as the step; ageing takes longer.
+        self.factor = 1.0 + scratch.tidy.directed + options.strengths
+        if options.timed:
+            events = scratch.tidy.first("SELECT count(*) FROM events")[0]
+            self.factor += 2 * events / max(self.links, 1)
 
     def total(self, metrics: Sequence[Metric], repeats: int, sample: int) -> float:
         each = sum(self._round(one, sample) + self.fitting(one) for one in metrics)
