@@ -17,7 +17,7 @@ MEASURES = {
     "average_precision": "Average precision",
     "precision": "Precision",
     "recall": "Recall",
-    "ndcg": "nDCG",
+    "ndcg": "NDCG",
 }
 
 

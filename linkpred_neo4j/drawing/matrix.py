@@ -40,6 +40,14 @@ class MatrixPicture(Picture):
         caption = " ".join(["Similar nodes are side by side.", *scene.remarks])
         super().__init__(scene.title, caption, map(style.label, scene.names.values()))
 
+    def _darkest(self) -> float:
+        """Linked pairs and a few hubs often score so high that the rest would have no colour."""
+        positive = self.scores > 0
+        for scores in (self.scores[positive & ~self._linked], self.scores[positive]):
+            if scores.size:
+                return float(np.quantile(scores, 0.99, method="higher"))
+        return 1.0
+
     def _draw(self) -> Figure:
         scene, scores = self._table.scene, self.scores
         numbered = max(scores.shape) <= MOST_NUMBERED
@@ -47,15 +55,16 @@ class MatrixPicture(Picture):
         height, width = (max(1, count) * cell for count in scores.shape)
         figure = Figure((width / 72, height / 72))
         axes = figure.add_axes((0, 0, 1, 1))
-        # Linked pairs often score far higher, and would leave the predictions no colours.
-        highest = np.nanmax(scores[~self._linked], initial=0) or np.nanmax(scores, initial=0) or 1
+        highest = self._darkest()
         colours = colormaps["Blues"].with_extremes(bad=style.FAINT, under="white")
         mesh = axes.pcolormesh(
             *(np.arange(count + 1) - 0.5 for count in scores.shape[::-1]),
-            scores if scores.size else np.zeros(scores.shape),
+            scores,
             cmap=colours,
             vmin=highest * 1e-12,
             vmax=highest,
+            edgecolors=style.FAINT if numbered else "none",
+            linewidth=0.3,
         )
         ys, xs = np.nonzero(self._linked)
         corner = 0.32 if numbered else 0

@@ -23,6 +23,7 @@ _FONT = "DejaVu Sans"
 _SETTINGS: dict[str, Any] = {
     "font.size": 9,
     "text.color": INK,
+    "text.hinting": "no_hinting",
     "text.parse_math": False,
     "legend.frameon": False,
     "svg.fonttype": "none",
@@ -42,19 +43,23 @@ def fonts_for(texts: Iterable[str]) -> tuple[list[str], set[str]]:
     """Choose installed fonts that between them can write the texts, and give what none can."""
     missing = {char for text in texts for char in text if char.isprintable() and not char.isascii()}
     families = [_FONT]
-    installed = sorted(
-        font_manager.fontManager.ttflist,
-        key=lambda font: (font.name != _FONT, "Sans" not in font.name, font.name),
+    regular = (
+        font
+        for font in font_manager.fontManager.ttflist
+        # Matplotlib's last resort has a box for every character.
+        if font.style == "normal" and font.weight in (400, 500) and "Last Resort" not in font.name
     )
-    for family in dict.fromkeys(font.name for font in installed if font.weight in (400, 500)):
-        # That font has a box for every character.
-        if missing and not family.startswith("Last Resort"):
-            with suppress(OSError, RuntimeError, ValueError):
-                wanted = font_manager.FontProperties(family=[family])
-                font = font_manager.get_font(font_manager.findfont(wanted))
-                if covered := {char for char in missing if font.get_char_index(ord(char))}:
-                    families.append(family)
-                    missing -= covered
+    for font in sorted(
+        regular, key=lambda one: (one.name != _FONT, "Sans" not in one.name, one.name)
+    ):
+        if not missing:
+            break
+        # Matplotlib still lists a font that has been removed, or that it cannot draw.
+        with suppress(OSError, RuntimeError):
+            face = font_manager.get_font(font.fname)
+            if covered := {char for char in missing if face.get_char_index(ord(char))}:
+                families.append(font.name)
+                missing -= covered
     return list(dict.fromkeys(families)), missing
 
 
