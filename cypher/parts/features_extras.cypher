@@ -38,8 +38,10 @@ CALL ({{ node }}) {
   {{ step(node, 'friend') | indent(2) }}
   MATCH (friend)-[:LINKPRED_HAS]->(value)
   WITH value, sum(1.0 / degree) AS fraction
+  // Values that hardly 1% of the neighbours have would only make the list long.
   WHERE fraction > 0.0101
-  RETURN [collect(value), collect(fraction), COLLECT { MATCH ({{ node }})-[:LINKPRED_HAS]->(own) RETURN own }] AS {{ name }}Values
+  WITH collect(value) AS liked, collect(fraction) AS fractions
+  RETURN [liked, fractions, COLLECT { MATCH ({{ node }})-[:LINKPRED_HAS]->(own) RETURN own }] AS {{ name }}Values
 }
 {% endif %}
 {% endmacro %}

@@ -81,7 +81,7 @@ WITH node, [{{ three_hop_sums.values() | join(', ') }}] AS three
 {% macro shortlist() %}
 {% set sampled = frame == 'features' %}
 {% set imports = 'source, sourceDegree, linked, relays, relayBar, ' ~ features_scope %}
-WITH {{ neighbour_list('source', ways.first) }} AS linked
+WITH *, {{ neighbour_list('source', ways.first) }} AS linked
 WITH *, size(linked) AS sourceDegree
 {{ two_hops() }}
 CALL (relays, linked) {
