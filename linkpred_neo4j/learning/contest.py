@@ -16,7 +16,7 @@ from linkpred_neo4j.scoring.questions import applicable, default_metric
 from linkpred_neo4j.storing.shelves import Shelf
 
 FEWEST_LINKS = 50
-# With fewer links than this, one split would leave the verdict to chance.
+# With fewer links than this, one split would leave the choice of the default to chance.
 REPEATED_BELOW, REPEATS = 1_000, 3
 # With more, the model that was measured is kept: it had more examples than it could use.
 REFITTED_UP_TO = 50_000
@@ -37,11 +37,12 @@ def train(shelf: Shelf, metric: str, options: Options, seed: int) -> Rows[Evalua
         future = _future(scratch)
         rivals, sample = _rivals(scratch, future)
         fitted: list[Model] = []
+        ranks = metric == "learned"
         own, *others = evaluate(
             scratch,
             [metric, *rivals],
             lambda random: future or scratch.random_split(random, HIDDEN_FRACTION),
-            repeats=REPEATS if links < REPEATED_BELOW and not future else 1,
+            repeats=REPEATS if ranks and links < REPEATED_BELOW and not future else 1,
             sample=sample,
             seed=seed,
             tell=note,
@@ -51,7 +52,6 @@ def train(shelf: Shelf, metric: str, options: Options, seed: int) -> Rows[Evalua
             fitted.append(fit(scratch, metric, scratch.options, seed))
         arrays, summary = fitted[-1].for_original(scratch, net, options)
 
-    ranks = metric == "learned"
     best = max(others, key=merit if ranks else lambda row: row.auc or 0.0)
     wins = ranks and own.ndcg > best.ndcg
     shelf.save_model(net, metric, arrays, {**summary, "wins": wins})

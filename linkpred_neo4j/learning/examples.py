@@ -47,9 +47,15 @@ class History:
 
     @classmethod
     def of(cls, scratch: Scratch) -> "History | None":
-        """Give None unless the times set enough links apart from earlier ones to learn from."""
+        """Give None unless the times set enough links apart from earlier ones to learn from.
+
+        Nor are times of use if a stray late date makes every other event ancient.
+        """
         history = cls(np.array([first for (first,) in scratch.tidy.rows(_FIRST_TIMES)]))
         if not len(history.firsts):
+            return None
+        newest, late = scratch.tidy.first("SELECT max(time), quantile_disc(time, 0.99) FROM events")
+        if newest - late > history.span:
             return None
         later = scratch.time_split(history.time_at(CUTS[0]))
         return history if len(later.hidden) >= FEWEST_NEW_LINKS else None
@@ -67,13 +73,15 @@ def gather(
     scratch: Scratch, recipe: Recipe, history: History | None, random: np.random.Generator
 ) -> Examples:
     """Hide links round by round, so that no example's features have seen its own link."""
-    wanted = int(np.clip(STEPS / steps_for_one(scratch, recipe), *_limits(recipe)))
+    affordable = STEPS / _steps_for_one(scratch, recipe)
+    wanted = int(np.clip(affordable, FEWEST[recipe.metric], MOST[recipe.metric]))
     splits = list(_timed_rounds(scratch, history)) if history else []
+    choose = _nodes_to_rank_for if recipe.metric == "learned" else _pairs_to_judge
     found, done = [], 0
     with progress("Working out features", wanted) as advance:
         for number, split in enumerate(splits or _random_rounds(scratch, random)):
+            # Each cut in time gets its share. Random rounds are alike, so fewer are quicker.
             count = (wanted - done) // (len(splits) - number if splits else 1)
-            choose = _nodes_to_rank_for if recipe.metric == "learned" else _pairs_to_judge
             pairs, count = choose(split, count, random)
             with scratch.hiding(split):
                 found.append(_describe(scratch, recipe, split, pairs, count, advance))
@@ -82,23 +90,19 @@ def gather(
     return Examples(*(np.concatenate(column) for column in zip(*found, strict=True)))
 
 
-def steps_for_one(scratch: Scratch, recipe: Recipe) -> float:
+def _steps_for_one(scratch: Scratch, recipe: Recipe) -> float:
     """Estimate how many links are followed for one node's ranking, or for one link's examples."""
     pairs = scratch.pairs()
-    degrees = np.bincount(pairs.ravel())
-    two_hops = np.bincount(pairs.ravel(), degrees[pairs[:, ::-1]].ravel())
+    degrees = np.bincount(pairs.ravel(), minlength=scratch.nodes)
+    two_hops = np.bincount(pairs.ravel(), degrees[pairs[:, ::-1]].ravel(), scratch.nodes)
     # Reading a weight or a time from a link costs about as much as two more steps.
     dearness = 3 if "strength" in recipe.groups else 1
     if recipe.metric == "learned_pairs":
         return float(two_hops[pairs].min(axis=1).mean() + 2_000) * dearness
     # Nodes that have a hidden link tend to have many links.
-    chance = 1 - (1 - HIDDEN_FRACTION) ** degrees[: len(scratch.keys(0))]
-    near = np.average(two_hops[: len(chance)] + 100 * degrees[: len(chance)], weights=chance)
-    return float(near) * dearness
-
-
-def _limits(recipe: Recipe) -> tuple[int, int]:
-    return FEWEST[recipe.metric], MOST[recipe.metric]
+    sources = scratch.keys(0)
+    chance = 1 - (1 - HIDDEN_FRACTION) ** degrees[sources]
+    return float(np.average((two_hops + 100 * degrees)[sources], weights=chance)) * dearness
 
 
 def _timed_rounds(scratch: Scratch, history: History) -> Iterator[Split]:

@@ -61,7 +61,8 @@ def _fit_trees(scratch: Scratch, metric: str, seed: int) -> Model:
 
     _require(len(scratch.pairs()), "links", metric)
     random, history = np.random.default_rng(seed), History.of(scratch)
-    recipe = Recipe.choose(metric, scratch.scorer.net, scratch.options, history and history.span)
+    span = history.span if history else None
+    recipe = Recipe.choose(metric, scratch.scorer.net, scratch.options, span)
     features, linked = gather(scratch, recipe, history, random)
     _require(linked.sum(), "hidden links that it could have found", metric)
     _require((~linked).sum(), "unlinked pairs", metric)

@@ -151,7 +151,8 @@ def test_an_attached_graph_has_the_features_of_its_past_when_loaded(db, cypher, 
     table = pandas.DataFrame(events[:121], columns=["source", "target", "weight", "time"])
     loaded = db.load(table, f"{name}past", weight="weight", time="time", replace=True)
     cypher(
-        f"UNWIND $events AS event MERGE (a:{name} {{id: event[0]}}) MERGE (b:{name} {{id: event[1]}})"
+        f"UNWIND $events AS event MERGE (a:{name} {{id: event[0]}})"
+        f" MERGE (b:{name} {{id: event[1]}})"
         " CREATE (a)-[:MET {weight: event[2], time: event[3]}]->(b), (a)-[:MET {time: 0}]->(a),"
         f" (a)-[:MET {{time: 0}}]->(:{name}Stranger)",
         events=events,

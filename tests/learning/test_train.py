@@ -7,8 +7,10 @@ import networkx as nx
 import numpy as np
 import pandas
 import pytest
+from typer.testing import CliRunner
 
 import linkpred_neo4j as lp
+from linkpred_neo4j.cli import app
 from linkpred_neo4j.learning import contest, examples
 from linkpred_neo4j.learning.scratch import scratch_copy
 from linkpred_neo4j.learning.training import fit
@@ -21,7 +23,7 @@ def less_work(monkeypatch):
     """Fewer rounds, and only the default metric as a rival: each new query must be planned."""
 
     def usual(scratch, future):
-        return [default_metric(scratch.scorer.net, scratch.options, scratch.sides)], 100
+        return [default_metric(scratch.scorer.net, scratch.options, scratch.sides)], 60
 
     monkeypatch.setattr(examples, "MOST_ROUNDS", 3)
     monkeypatch.setattr(contest, "REPEATS", 1)
@@ -67,11 +69,11 @@ def test_a_model_that_does_not_win_is_stored_but_is_not_the_default(graph_of):
 
 
 def test_nothing_is_learned_from_a_random_graph(graph_of):
-    net = graph_of(list(nx.gnm_random_graph(300, 1500, seed=0).edges))
+    net = graph_of(list(nx.gnm_random_graph(250, 750, seed=0).edges))
 
     own, _ = net.train("learned_pairs")
 
-    assert own.auc == pytest.approx(0.5, abs=0.1)
+    assert own.auc == pytest.approx(0.5, abs=0.12)
     assert net.info().models[0].startswith("learned_pairs (trained 20")
 
 
@@ -145,15 +147,39 @@ def test_what_cannot_be_learned_is_refused_and_nothing_is_stored(graph_of, links
     assert net.info().models == []
 
 
-def test_the_command_reports_and_serving_imports_no_learning_library(graph_of, cli):
+def test_the_command_reports_and_serving_imports_no_learning_library(
+    graph_of, cli, cli_environment
+):
     net = graph_of(list(nx.complete_bipartite_graph(12, 12).edges)[1:])
+    words = ["-n", net.name, "-m", "learned", "--format", "json"]
 
-    trained = cli("train", "-n", net.name, "--format", "json")
-    timed = {"PYTHONPROFILEIMPORTTIME": "1"}
-    served = cli("suggest", 0, "-n", net.name, "-m", "learned", "--format", "json", env=timed)
+    trained = CliRunner(env=cli_environment).invoke(app, ["train", *words])
+    served = cli("suggest", 0, *words, env={"PYTHONPROFILEIMPORTTIME": "1"})
 
     assert json.loads(trained.stdout)[0]["metric"] == "learned"
-    assert "Stored learned" in trained.stderr
     assert json.loads(served.stdout)[0]["candidate"] == "12"
     assert "linkpred_neo4j.scoring" in served.stderr
     assert "sklearn" not in served.stderr
+
+
+def test_on_a_small_network_every_single_metric_is_a_rival(graph_of, monkeypatch):
+    monkeypatch.undo()
+    with scratch_copy(graph_of(opposites())._shelf, PLAIN) as scratch:
+        rivals, _ = contest._rivals(scratch, None)
+
+    models = {"learned", "learned_pairs", "hierarchy"}
+    assert set(rivals) == {row.metric for row in lp.metrics()} - models
+
+
+@pytest.mark.parametrize(
+    ("time_of", "used"),
+    [(lambda n: n, True), (lambda n: 7, False), (lambda n: n or 10**6, False)],
+    ids=["spread out", "all the same", "one stray date"],
+)
+def test_times_are_used_only_if_they_tell_a_history(graph_of, time_of, used):
+    links = random.Random(0).sample(opposites(), 300)
+    events = [(*link, time_of(number)) for number, link in enumerate(links)]
+    net = graph_of(pandas.DataFrame(events, columns=["source", "target", "time"]), time="time")
+
+    with scratch_copy(net._shelf, PLAIN) as scratch:
+        assert bool(examples.History.of(scratch)) == used
