@@ -179,7 +179,7 @@ class Proposal:
 
 
 class Query(str):
-    """Cypher with its `:param` lines, to paste into Neo4j Browser or cypher-shell.
+    """Cypher with its `:param` line, to paste into Neo4j Browser or cypher-shell.
 
     A driver takes `cypher` and `parameters` instead.
     """

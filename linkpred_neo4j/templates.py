@@ -52,18 +52,31 @@ def literal(value: object) -> str:
     return json.dumps(value).replace("e+", "e")
 
 
+def parameter_lines(parameters: Mapping[str, object]) -> str:
+    """Say how to set the parameters in Browser or cypher-shell.
+
+    As a comment, the line leaves the text fit for a driver too. But an escaped line break would end
+    a comment, and Browser reads a map as JavaScript, which has no integers to index a model by and
+    no backticks. Those cases get real commands, of the form that the server reads.
+    """
+    text = literal(parameters)
+    if "model" in parameters or re.search(r"[`\\]", text):
+        return "\n".join(f":param {key} => {literal(one)};" for key, one in parameters.items())
+    return f"// In Browser or cypher-shell, first run :param {text}"
+
+
 def parameters_in(text: str) -> list[str]:
     """List the parameters that a query names, in order of appearance."""
     return list(dict.fromkeys(re.findall(r"\$(\w+)", text)))
 
 
 # Neo4j replaces \uXXXX before it parses, even inside quotes. So a backslash is itself written that
-# way, or the user's text \u0060 would close a name.
+# way, or the user's text \u0060 would close a name. So is $, which then only starts parameters.
 _STRING_ESCAPES = {"'": "\\'", "\\": "\\u005C\\u005C"}
 
 
 def _escaped(text: str) -> str:
-    return re.sub(r"[\\\x00-\x1f\x7f-\x9f\u2028\u2029]", lambda m: f"\\u{ord(m[0]):04X}", text)
+    return re.sub(r"[$\\\x00-\x1f\x7f-\x9f\u2028\u2029]", lambda m: f"\\u{ord(m[0]):04X}", text)
 
 
 def _names(texts: Iterable[str]) -> str:

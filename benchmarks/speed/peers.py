@@ -46,16 +46,17 @@ YIELD node1, node2, similarity
 RETURN gds.util.asNode(node1).id, collect(gds.util.asNode(node2).id), collect(similarity)
 """
 
+# It lists every walk, but looks the two degrees up before the last hop multiplies the rows.
 _THREE_HOPS = """
-MATCH (a:Node {id: $node})-[:LINK]-(u)-[:LINK]-(v)-[:LINK]-(b)
-WHERE a <> b
-WITH a, b, sum(%s) AS score
-WHERE NOT (a)-[:LINK]-(b)
-WITH b, %s AS score"""
-_DEGREES = "(1.0 * COUNT { (u)-[:LINK]-() } * COUNT { (v)-[:LINK]-() })"
+MATCH (a:Node {id: $node})-[:LINK]-(u)-[:LINK]-(v)
+WITH a, v, %s AS share
+MATCH (v)-[:LINK]-(b)
+WITH a, b, sum(share) AS score
+WHERE a <> b AND NOT (a)-[:LINK]-(b)"""
+_DEGREES = "1.0 * COUNT { (u)-[:LINK]-() } * COUNT { (v)-[:LINK]-() }"
 THREE_HOPS = {
-    "l3": _THREE_HOPS % (f"1 / sqrt{_DEGREES}", "score") + _TOP,
-    "three_step_walk": _THREE_HOPS % (f"1 / {_DEGREES}", "score / COUNT { (a)-[:LINK]-() }") + _TOP,
+    "l3": _THREE_HOPS % f"1 / sqrt({_DEGREES})" + _TOP,
+    "three_step_walk": _THREE_HOPS % f"1 / ({_DEGREES} * COUNT {{ (a)-[:LINK]-() }})" + _TOP,
 }
 
 LOAD_INDEX = "CREATE CONSTRAINT peer IF NOT EXISTS FOR (n:Peer) REQUIRE n.id IS UNIQUE"

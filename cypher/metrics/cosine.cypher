@@ -6,5 +6,6 @@
 {{ through_shared_neighbours() }}
 {% call with_sizes(total='first * second', overlap='first * first', power=2,
   at_most='sqrt(1.0 * overlap / sourceSize)') %}
+{{ only(counts('sourceSize'), counts('candidateSize')) if options.strengths }}
 WITH *, total / (sqrt(sourceSize) * sqrt(candidateSize)) AS score
 {% endcall %}

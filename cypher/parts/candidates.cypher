@@ -24,14 +24,16 @@ WITH *, {{ nearby or neighbour_list('source', 'out' if options.direction) }} + s
 NOT {{ node }} IN known
 {%- if net.labels | length > 1 %} AND {{ node }}:{{ net.label_of(candidate_side) | name }}{% endif %}
 {%- if shape.keyless %} AND {{ id_of(node) }} IS NOT NULL{% endif %}
-{%- for key, _ in options.where %} AND any(value IN [] + {{ node }}.{{ key | name }} WHERE toStringOrNull(value) IN $where[{{ loop.index0 }}]){% endfor %}
+{%- for key, _ in options.where if key in net.attributes %} AND EXISTS { ({{ node }})-[:LINKPRED_HAS]->(held) WHERE held.id IN $where.attributes[{{ loop.index0 }}] }{% endfor %}
+{%- for key, _ in options.where if key not in net.attributes %} AND any(value IN [] + {{ node }}.{{ key | name }} WHERE toStringOrNull(value) IN $where.properties[{{ loop.index0 }}]){% endfor %}
 {% endmacro %}
 
 {% macro wanted(node) %}
 {{ node ~ ' IN targets' if asked else eligible(node) -}}
 {% endmacro %}
 
-{# The metric's file, then trust: rows of `candidate` and a `score` above 0. #}
+{# The metric's file, then trust: rows of `candidate` and a `score` above 0.
+   An explanation keeps a score of 0, to show the trust that caused it. #}
 {% macro scored() %}
 {{ caller() }}
 {% if net.trusts %}
@@ -39,7 +41,7 @@ WITH candidate, score * {{ trust('candidate') }} AS score{{ ', tiebreak' if metr
 {% else %}
 WITH *
 {% endif %}
-WHERE score > 0 AND {{ wanted('candidate') }}
+WHERE {{ 'score > 0 AND ' if not (asked and evidence) }}{{ wanted('candidate') }}
 {% endmacro %}
 
 {# Keeps 39 bits of a number (Veltkamp's split), so that the order of a sum cannot break a tie.

@@ -25,7 +25,8 @@ coalesce(0.5 ^ (($now - {{ time }}) / $halfLife), 1.0)
 {%- endif %}
 {% endmacro %}
 
-{# A loaded link with several events lists them in `times` and `weights`. Undated ones come last. #}
+{# A loaded link with several events lists them in `times` and `weights`. Undated ones come last.
+   The lists are bound to names first, or Neo4j would read them whole for each event. #}
 {% macro strength_of(link) %}
 {% if options.type_weight %}coalesce($typeWeight[type({{ link }})], 1.0) * {% endif %}
 {% if not options.timed -%}
@@ -33,9 +34,14 @@ coalesce(0.5 ^ (($now - {{ time }}) / $halfLife), 1.0)
 {%- elif net.attached -%}
 {{ weight_of(link) }} * {{ decay(time_of(link)) }}
 {%- else -%}
-CASE WHEN {{ link }}.times IS NULL THEN {{ weight_of(link) }} * {{ decay(time_of(link)) }} ELSE reduce(sum = 0.0, event IN range(0, size({{ link }}.weights) - 1) | sum + CASE WHEN {{ link }}.times[event] > $now THEN 0.0 ELSE {{ link }}.weights[event] * {{ decay(link ~ '.times[event]') }} END) END
+CASE WHEN {{ link }}.times IS NULL THEN {{ weight_of(link) }} * {{ decay(time_of(link)) }} ELSE head([times IN [{{ link }}.times] | head([weights IN [{{ link }}.weights] | reduce(sum = 0.0, event IN range(0, size(weights) - 1) | sum + CASE WHEN times[event] > $now THEN 0.0 ELSE weights[event] * {{ decay('times[event]') }} END)])]) END
 {%- endif %}
 {% endmacro %}
+
+{# Whether a strength is evidence. One that has decayed to the edge of a float's range is not. #}
+{% macro counts(strength) %}
+{{ strength }} > 1e-300
+{%- endmacro %}
 
 {% macro pattern(node, link, other, way) %}
 {# Attributes are neighbours whichever way links are followed, so then `links` filters instead. #}
@@ -92,10 +98,10 @@ CALL ({{ node }}) {
   {{ neighbours(node, other, way, strength) | indent(2) }}
   RETURN {{ other }}{{ ', ' ~ strength if strength }}
 }
-{{ 'WITH *\nWHERE %s > 0' % strength if strength }}
+{{ 'WITH *\nWHERE %s' % counts(strength) if strength }}
 {% else %}
 {{ links(node, other, way) }}
-{{ 'WITH *, %s AS %s\nWHERE %s > 0' % (strength_of(other ~ 'Link'), strength, strength) if strength }}
+{{ 'WITH *, %s AS %s\nWHERE %s' % (strength_of(other ~ 'Link'), strength, counts(strength)) if strength }}
 {% endif %}
 {% endmacro %}
 
@@ -154,13 +160,13 @@ CALL ({{ node }}) {
 WITH *, {{ degree(node) if way else 'size(around)' }} AS degree
 {% endif %}
 {% if wants_volume %}
-WITH *, {{ 'reduce(sum = 0.0, one IN strengths | CASE WHEN one > 0 THEN sum + one ELSE sum END)' if strength else 'toFloat(size(around))' }} AS volume
+WITH *, {{ 'reduce(sum = 0.0, one IN strengths | CASE WHEN %s THEN sum + one ELSE sum END)' % counts('one') if strength else 'toFloat(size(around))' }} AS volume
 {% endif %}
 {{ lines }}
 {% if strength %}
 UNWIND range(0, size(around) - 1) AS place
 WITH *, around[place] AS {{ other }}, strengths[place] AS {{ strength }}
-WHERE {{ strength }} > 0
+WHERE {{ counts(strength) }}
 {% else %}
 UNWIND around AS {{ other }}
 {% endif %}

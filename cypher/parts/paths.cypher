@@ -82,7 +82,7 @@ CALL (source, candidate) {
     {{ neighbours('source', 'hub', ways.first, 'first' if options.strengths, link='back') | indent(4) }}
     RETURN {{ 'first' if options.strengths else '1 AS first' }}
   }
-  {{ only('first > 0') | indent(2) }}
+  {{ only(counts('first')) | indent(2) }}
   RETURN sum({{ term }}) AS {{ name }}
 }
 {% endmacro %}

@@ -25,7 +25,7 @@ from linkpred_neo4j.scoring.options import Options, ScoringOptions, Where, check
 from linkpred_neo4j.scoring.questions import Question
 from linkpred_neo4j.scoring.scorer import Node
 from linkpred_neo4j.scoring.suggesting import Ranked, Ranking
-from linkpred_neo4j.templates import literal
+from linkpred_neo4j.templates import parameter_lines
 
 IDS_PER_QUERY = 20_000
 
@@ -311,9 +311,7 @@ class Asking(NetworkBase):
         question = Question(frame, metric, options, self._sides(first, same_side), explained=True)
         text, parameters, _ = self._scorer.printable(question)
         parameters = {"node": id, "top": check_count("--top", top), **parameters}
-        # Browser reads `:param {…}` as JavaScript, in which every number is a float.
-        lines = [f":param {key} => {literal(value)};" for key, value in parameters.items()]
-        return Query("\n".join([*lines, text]), text, parameters)
+        return Query(f"{parameter_lines(parameters)}\n{text}", text, parameters)
 
     def _find_all(self, ids: Iterable[str], side: int) -> dict[str, Node]:
         distinct, found = iter(dict.fromkeys(ids)), {}

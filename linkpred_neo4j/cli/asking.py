@@ -200,7 +200,7 @@ def query(
 ) -> None:
     """Print the Cypher for a node's suggestions, ready to paste.
 
-    In Browser, run the :param lines first and then the query: a script shows no rows.
+    In Browser, run the :param command first, and then the query.
     With --format json, the query and its parameters come apart, for a driver.
 
     Example: linkpred-neo4j query adamic_adar --node Adam

@@ -119,7 +119,15 @@ class Options:
             "beta": float(self.beta),
             "restart": float(self.restart),
             "popularityPenalty": float(self.popularity_penalty),
-            "where": [list(choices) for _, choices in self.where],
+            "where": {
+                # A node may have several values of an attribute, each a node of its own.
+                "attributes": [
+                    [f"{key}={choice}" for choice in choices]
+                    for key, choices in self.where
+                    if key in net.attributes
+                ],
+                "properties": [list(some) for key, some in self.where if key not in net.attributes],
+            },
         }
 
     def _check(self) -> None:

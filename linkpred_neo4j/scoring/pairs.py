@@ -11,8 +11,6 @@ from linkpred_neo4j.scoring.options import Options
 from linkpred_neo4j.scoring.questions import Question, choose_metric
 from linkpred_neo4j.scoring.scorer import Node, Scorer
 
-SOURCES_PER_QUERY = 50
-
 Pair = tuple[str, str]
 
 
@@ -34,7 +32,7 @@ def score_pairs(
         check_distinct(source, target, sides)
         targets[source][target] = None
     jobs: list[Any] = [[source, list(some)] for source, some in targets.items()]
-    if len(jobs) and any(len(some) > 1 for some in targets.values()):
+    if any(len(some) > 1 for some in targets.values()):
         scorer.shelf.read()
         if choose_metric(scorer.net, question).simple_paths:
             jobs = [[source, [target]] for source, some in jobs for target in some]
@@ -50,8 +48,7 @@ def score_pairs(
         return rows
 
     scores = {}
-    size = max(1, min(SOURCES_PER_QUERY, len(jobs) // 8))
-    for rows in scorer.in_batches(work, jobs, size):
+    for rows in scorer.in_batches(work, jobs, scorer.batch_size(question, len(jobs))):
         for source, _, found in rows:
             scores.update({(source, target): tidy_score(score) for target, score in found})
     return scores, names[0] if names else choose_metric(scorer.net, question).name
@@ -82,7 +79,7 @@ def explain(
 
 def _neighbours(pieces: Sequence[Any], score: float) -> list[Evidence]:
     """Each shared neighbour has the part of the score that its term has of the sum."""
-    total = sum(term for term, _ in pieces)
+    total = sum(term for term, _ in pieces) or 1.0
     evidence = [
         Evidence(id, score * term / total, _joined(f"{degree:,} links", _distrust(trust)), name)
         for term, ((id, name, trust, degree),) in pieces

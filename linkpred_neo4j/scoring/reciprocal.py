@@ -3,7 +3,8 @@
 from dataclasses import replace
 
 from linkpred_neo4j.results import Notice, Suggestion, descending, tidy_score
-from linkpred_neo4j.scoring.options import PLAIN
+from linkpred_neo4j.scoring.metrics import Metric
+from linkpred_neo4j.scoring.options import Options
 from linkpred_neo4j.scoring.questions import Question, choose_metric
 from linkpred_neo4j.scoring.scorer import Node
 from linkpred_neo4j.scoring.suggesting import Ranked, Ranking, Standing
@@ -20,23 +21,15 @@ class MutualRanking(Ranking):
 
     def of(self, nodes: list[str]) -> Ranked:
         own = Ranking(**vars(self))
-        return {
-            node: self._mutual(own, node, rows[0].metric) or self._fallback(rows) if rows else rows
-            for node, rows in own.of(nodes).items()
-        }
-
-    def _fallback(self, rows: list[Suggestion]) -> list[Suggestion]:
-        return rows if rows[0].metric != self._metric() else []
-
-    def _metric(self) -> str:
-        question = Question("top", self.metric, self.options, self.sides)
-        return choose_metric(self.scorer.net, question).name
+        ranked = own.of(nodes)
+        metric = choose_metric(self.scorer.net, self.question).name
+        for node, rows in ranked.items():
+            if rows and rows[0].metric == metric:  # A fallback stays as it is.
+                ranked[node] = self._mutual(own, node, metric)
+        return ranked
 
     def _mutual(self, own: Ranking, node: str, metric: str) -> list[Suggestion]:
-        if metric != self._metric():
-            return []
-        # Each side of a two-mode network has its own default.
-        theirs = _reversed(own, self.metric)
+        theirs = _reversed(own)
         rows = replace(own, top=max(MOST_ASKED, self.top), fallback=False).of([node])[node]
         ((_, mine),) = own.standings({node: [row.candidate for row in rows]}, cut=False)
         rows = [row for row in rows if row.candidate in mine]
@@ -57,13 +50,13 @@ class MutualRanking(Ranking):
 def notify(own: Ranking, node: Node) -> list[Notice]:
     """List those who have `node` in their own top, the highest score first."""
     scorer = own.scorer
-    theirs = _reversed(own, own.metric)
-    metric = choose_metric(scorer.net, Question("top", own.metric, own.options, theirs.sides))
+    theirs = _reversed(own)
+    metric = choose_metric(scorer.net, theirs.question)
     if metric.family == "neighbours":
         question = Question("reaching", metric, own.options, own.sides)
         others = sorted(set(scorer.ask(question, node=node.id).rows))
     else:
-        others = _likely_to_care(own, metric.name, node.id)
+        others = _likely_to_care(own, metric, node.id)
     told = [row for row in theirs.rows(others) if row.candidate == node.id]
     told.sort(key=lambda row: (descending(row.score), row.node))
     if not (told or node.linked) and own.fallback:
@@ -77,20 +70,19 @@ def notify(own: Ranking, node: Node) -> list[Notice]:
     ]
 
 
-def _likely_to_care(own: Ranking, metric: str, node: str) -> list[str]:
+def _likely_to_care(own: Ranking, metric: Metric, node: str) -> list[str]:
     """Anyone may be reached by a long walk, so only the node's own best candidates are asked."""
-    symmetric = metric in ("learned", "learned_pairs") and own.sides[0] != own.sides[1]
-    options = replace(own.options, direction=None)
-    if symmetric or own.options.direction:
-        metric, options = ("short_paths", PLAIN)
-    wide = replace(own, metric=metric, options=options, top=MOST_ASKED, fallback=False, via=False)
+    wide = replace(own, metric=metric.name, top=MOST_ASKED, fallback=False, via=False)
+    if metric.family == "model" or own.options.direction:
+        # These may not rank from this end at all, so nearness stands in for them.
+        wide = replace(wide, metric="short_paths", options=Options(as_of=own.options.as_of))
     return [row.candidate for row in wide.of([node])[node]]
 
 
-def _reversed(own: Ranking, metric: str | None) -> Ranking:
+def _reversed(own: Ranking) -> Ranking:
     """How the candidates rank in their turn. A filter on them says nothing of their own lists."""
     options = replace(own.options, where=())
-    return Ranking(own.scorer, metric, options, own.sides[::-1], own.top, via=False)
+    return Ranking(own.scorer, own.metric, options, own.sides[::-1], own.top, via=False)
 
 
 def _rank(standing: Standing) -> float:

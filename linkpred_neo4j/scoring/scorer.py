@@ -1,6 +1,7 @@
 """Asks Neo4j questions about one network, and makes sure that each answer is about it as it is."""
 
 import difflib
+import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from itertools import chain, islice
@@ -8,10 +9,11 @@ from typing import Any, NamedTuple, TypeVar
 
 from linkpred_neo4j.errors import InputError, NotFoundError, ServerError
 from linkpred_neo4j.scoring.metrics import Metric
-from linkpred_neo4j.scoring.questions import Composed, Question, compose
+from linkpred_neo4j.scoring.questions import Composed, Question, choose_metric, compose
 from linkpred_neo4j.storing.description import Description
 from linkpred_neo4j.storing.shelves import Shelf
 from linkpred_neo4j.storing.survey import newest
+from linkpred_neo4j.templates import literal
 
 T = TypeVar("T")
 U = TypeVar("U")
@@ -86,7 +88,20 @@ class Scorer:
         composed = compose(self.shelf, net, question, fresh=False, printed=True)
         if "now" in composed.parameters and question.options.as_of is None:
             composed.parameters["now"] = newest(self.shelf.connection.scan, net) or 0.0
-        return composed
+        # Browser and JavaScript's driver send every number as a float, which LIMIT refuses.
+        whole = re.sub(r"\$(top|maxDegree)\b", r"toInteger($\1)", composed.text)
+        composed.parameters.pop("network", None)  # It is as fixed as the labels are.
+        return composed._replace(text=whole.replace("$network", literal(net.name)))
+
+    def batch_size(self, question: Question, nodes: int) -> int:
+        """Give how many of so many nodes to put in one query, to keep every core busy.
+
+        Each query must stay far inside the time limit, even where one walk takes seconds.
+        """
+        if nodes < 16:
+            return 1
+        walks = choose_metric(self.net, question).family == "walks"
+        return min(4 if walks else 50, nodes // 8)
 
     def in_batches(
         self, work: Callable[[list[T]], list[U]], items: Iterable[T], size: int

@@ -15,7 +15,6 @@ from linkpred_neo4j.scoring.questions import Question
 from linkpred_neo4j.scoring.scorer import Scorer
 from linkpred_neo4j.storing.statements import statement, values
 
-NODES_PER_QUERY = 50
 ROWS_PER_QUERY = 5_000
 
 Ranked = dict[str, list[Suggestion]]
@@ -40,10 +39,13 @@ class Ranking:
     fallback: bool = False
     via: bool = True
 
+    @property
+    def question(self) -> Question:
+        return Question("top", self.metric, self.options, self.sides, self.via)
+
     def of(self, nodes: list[str]) -> Ranked:
         """Rank for these distinct nodes in one query. Unknown ones are left out."""
-        question = Question("top", self.metric, self.options, self.sides, self.via)
-        ranked = self._ask(question, nodes)
+        ranked = self._ask(self.question, nodes)
         if self.fallback and not all(ranked.values()):
             # A fallback is no evidence, so it takes no notice of strengths or direction.
             options = Options(as_of=self.options.as_of, where=self.options.where)
@@ -58,7 +60,9 @@ class Ranking:
 
     def batches(self, nodes: Sequence[str], *, store: bool = False) -> Iterator[Ranked]:
         """Rank for many nodes, in order, on as many transactions as the server can use."""
-        size = max(1, min(NODES_PER_QUERY, ROWS_PER_QUERY // self.top, len(nodes) // 8))
+        size = min(
+            self.scorer.batch_size(self.question, len(nodes)), ROWS_PER_QUERY // self.top + 1
+        )
         with progress("Ranking", len(nodes)) as advance:
             for (ranked,) in self.scorer.in_batches(lambda some: [self.of(some)], nodes, size):
                 if store:
@@ -121,7 +125,7 @@ class Ranking:
         """
         question = Question("standing", self.metric, self.options, self.sides, cut=cut)
         jobs = [[node, list(others)] for node, others in sought.items()]
-        size = max(1, min(NODES_PER_QUERY, len(jobs) // 8))
+        size = self.scorer.batch_size(question, len(jobs))
         for rows in self.scorer.in_batches(partial(self._stand, question), jobs, size):
             for node, found in rows:
                 yield node, {other: Standing(ahead, tied) for other, ahead, tied in found}

@@ -112,4 +112,10 @@ def test_browser_draws_the_suggestions_and_runs_what_query_prints(network, chrom
     run(query.removesuffix(query.cypher))
     expect(newest.locator(".fa-check-square-o")).to_have_count(len(query.parameters))
     run(query.cypher)
+    expect(newest.locator("tbody td").nth(2)).to_contain_text('"Bob"')
+
+    query = network.query("jaccard", "Bob", top=1, max_degree=9)
+    run(query.splitlines()[0].partition("first run ")[2])
+    expect(newest).to_contain_text("maxDegree")
+    run(query)
     expect(newest.locator("tbody td").nth(1)).to_contain_text('"Bob"')
