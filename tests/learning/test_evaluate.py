@@ -5,6 +5,7 @@ import math
 import os
 import random
 from dataclasses import replace
+from functools import partial
 
 import networkx as nx
 import pandas as pd
@@ -86,7 +87,7 @@ def test_no_metric_beats_guessing_on_a_random_graph(graph_of, caplog):
 
 
 def test_metrics_that_would_be_slow_are_left_out_by_name(graph_of, monkeypatch, caplog):
-    monkeypatch.setattr(effort, "BUDGET", 1)
+    monkeypatch.setattr(effort, "plan", partial(effort.plan, budget=1))
 
     rows = graph_of(KARATE).evaluate()
 
