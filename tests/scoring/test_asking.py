@@ -201,9 +201,9 @@ class TestTwoMode:
         assert [one.via for one in shop.explain("1", "tea")] == ["milk > 2"]
 
     def test_a_metric_that_cannot_apply_says_which_can(self, shop):
-        with pytest.raises(lp.InputError, match="can be used:.*three_step_walk"):
+        with pytest.raises(lp.InputError, match=r"can be used:.*three_step_walk"):
             shop.suggest("1", metric="jaccard")
-        with pytest.raises(lp.InputError, match="can be used:.*jaccard"):
+        with pytest.raises(lp.InputError, match=r"can be used:.*jaccard"):
             shop.suggest("1", metric="l3", same_side=True)
 
     def test_a_new_customer_gets_what_their_age_group_buys(self, graph_of):

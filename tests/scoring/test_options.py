@@ -105,7 +105,8 @@ def test_an_attached_graph_matches_the_definitions(db, cypher, name, setting):
     cypher(f"UNWIND $ids AS id CREATE (:`{label}` {{`my key`: toInteger(id)}})", ids=people)
     cypher(
         f"""UNWIND $rows AS row
-        MATCH (a:`{label}` {{`my key`: toInteger(row[0])}}), (b:`{label}` {{`my key`: toInteger(row[1])}})
+        MATCH (a:`{label}` {{`my key`: toInteger(row[0])}})
+        MATCH (b:`{label}` {{`my key`: toInteger(row[1])}})
         CREATE (a)-[:$(row[2]) {{at: row[3], w: row[4]}}]->(b), (a)-[:OTHER]->(b)""",
         rows=rows,
     )
