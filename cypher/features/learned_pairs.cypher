@@ -39,7 +39,7 @@ CALL (source, {{ features_scope }}) {
 UNWIND targets AS candidate
 {% else %}
 CALL (source, known) {
-  {{ shortlist() | indent(2) }}
+  {{ shortlist(few_ties=true) | indent(2) }}
   RETURN row[0] AS candidate
 }
 {% endif %}

@@ -77,8 +77,9 @@ WITH node, [{{ three_hop_sums.values() | join(', ') }}] AS three
 {% endmacro %}
 
 {# Continues the row once for each candidate's `row`: the targets if asked, else the shortlist.
-   Nothing in a row depends on who else is wanted, so a pair always has the same features. #}
-{% macro shortlist() %}
+   Nothing in a row depends on who else is wanted, so a pair always has the same features.
+   Thousands of a hub's neighbours can tie for the last place; `few_ties` takes only some. #}
+{% macro shortlist(few_ties=false) %}
 {% set sampled = frame == 'features' %}
 {% set imports = 'source, sourceDegree, linked, relays, relayBar, ' ~ features_scope %}
 WITH *, {{ neighbour_list('source', ways.first) }} AS linked
@@ -143,5 +144,9 @@ WITH *
 WHERE {{ 'row[0] IN targets OR ' if sampled }}
 {%- for value, _ in ways_in %}{{ value }} > bars[{{ loop.index0 }}]{{ '\n  OR ' if not loop.last }}{% endfor %}
 
+{% if few_ties %}
+WITH {% for value, _ in ways_in %}{{ value }} > bars[{{ loop.index0 }}] * 1.000000001{{ '\n  OR ' if not loop.last }}{% endfor %} AS clear, collect(row) AS rows
+UNWIND CASE WHEN clear THEN rows ELSE rows[..100 + $top] END AS row
+{% endif %}
 {% endif %}
 {% endmacro %}
