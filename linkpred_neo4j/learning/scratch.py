@@ -43,11 +43,6 @@ UPDATE nodes SET id = lpad(key::VARCHAR, {width}, '0'), name = NULL, properties 
 CREATE OR REPLACE TABLE features AS
 SELECT node, attribute, dense_rank() OVER (ORDER BY value)::VARCHAR AS value FROM features;
 DELETE FROM members;
--- A link cannot list an event without a time beside one with a time.
-UPDATE events SET time = dated.first
-FROM (SELECT source, target, type, min(time) AS first FROM events GROUP BY ALL) AS dated
-WHERE events.time IS NULL AND dated.first IS NOT NULL AND events.source = dated.source
-    AND events.target = dated.target AND events.type IS NOT DISTINCT FROM dated.type;
 """
 _PAIR = "least(source, target), greatest(source, target)"
 # What Neo4j should hold, for nodes that meet a condition.
