@@ -1,6 +1,6 @@
 """Kill commands, or their server, at random moments, and check that nothing is lost or left over.
 
-Run `python -m benchmarks.kills [KILLS [SEED]]`. It starts a server of its own in a temporary folder.
+Run `python -m benchmarks.kills [SEED]`. It starts a temporary server of its own.
 """
 
 import csv
@@ -12,6 +12,7 @@ import sys
 import time
 from collections import Counter
 from contextlib import suppress
+from itertools import product
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -19,11 +20,17 @@ import networkx as nx
 import psutil
 
 import linkpred_neo4j as lp
+from linkpred_neo4j.storing import jobs
+from linkpred_neo4j.storing.shelves import Shelf
 
 NAME = "victim"
-# How often each is chosen. A server takes long to start again, and `train` to run.
-COMMANDS = {"load": 2, "replace": 2, "append": 2, "drop": 2, "train": 1}
-BLOWS = {"kill": 3, "ctrl-c": 3, "server": 1}
+COMMANDS = ("load", "replace", "append", "drop")
+# A server takes long to start again, and `train` to run, so those are fewer and come last.
+PLAN = [
+    *list(product(COMMANDS, ("kill", "ctrl-c"))) * 11,
+    *list(product(["train"], ("kill", "ctrl-c"))) * 2,
+    *product((*COMMANDS, "replace", "append", "load", "train"), ["server"]),
+]
 
 Links = Counter[frozenset[str]]
 
@@ -41,9 +48,10 @@ class Ring:
         self.server, self.folder, self.chance = server, folder, random.Random(seed)
         self.links: dict[str, Links] = {}
         # The new network is large enough for an append of it to take several transactions.
-        self._write("old", nx.powerlaw_cluster_graph(150, 4, 0.6, seed=seed))
-        self._write("new", nx.gnm_random_graph(1_000, 12_000, seed=seed))
+        self._write("old", nx.powerlaw_cluster_graph(60, 3, 0.6, seed=seed))
+        self._write("new", nx.gnm_random_graph(1_000, 10_500, seed=seed))
         self._seconds: dict[str, float] = {}
+        self._succeeded = False
         self._connect()
 
     def close(self) -> None:
@@ -58,7 +66,9 @@ class Ring:
             self._seconds[command] = time.monotonic() - started
         while not self._landed(command, blow):
             self._seconds[command] *= 0.8
-        return self._check(command)
+        outcome = self._check(command)
+        assert outcome == "as after" or not self._succeeded
+        return outcome
 
     def _landed(self, command: str, blow: str) -> bool:
         server = psutil.Process(self.server.status().pid)
@@ -78,14 +88,17 @@ class Ring:
         said = process.communicate(timeout=120)[1]
         # Python itself prints a traceback for a Ctrl-C that comes as it exits.
         assert "Traceback" not in said or "Exception ignored" in said, said
+        self._succeeded = process.returncode == 0
         if blow == "server":
-            assert process.returncode == 0 or "Error: " in said, said
+            assert self._succeeded or "Error: " in said, said
             self.db.close()
             self._connect()
-        return process.returncode != 0
+        # A command that was already exiting was not cut short.
+        return blow == "server" or not self._succeeded
 
     def _start(self, command: str) -> tuple["subprocess.Popen[str]", float]:
         self._prepare(command)
+        shelf = self.db.network(NAME)._shelf if command == "append" else None
         words = {
             "load": ["load", "new.csv"],
             "replace": ["load", "new.csv", "--replace"],
@@ -100,31 +113,32 @@ class Ring:
             stderr=subprocess.PIPE,
             text=True,
         )
-        while process.poll() is None and not self._at_work(command):
-            time.sleep(0.01)
+        while process.poll() is None and not self._at_work(shelf):
+            time.sleep(0.02)
         return process, time.monotonic()
 
     def _prepare(self, command: str) -> None:
-        with suppress(lp.NotFoundError):
-            self.db.drop(NAME)
-        if command != "load":
-            self.db.load(self.folder / ("new.csv" if command == "drop" else "old.csv"), NAME)
+        if command == "load":
+            with suppress(lp.NotFoundError):
+                self.db.drop(NAME)
+        else:
+            self.db.load(self.folder / "old.csv", NAME, replace=True)
 
-    def _at_work(self, command: str) -> bool:
-        if command == "append":
-            return bool(self.db.network(NAME)._shelf.net.unfinished_appends)
+    def _at_work(self, appended_to: Shelf | None = None) -> bool:
+        if appended_to:
+            return bool(appended_to.read()[0].unfinished_appends)
         return bool(self.db.connection.read(_AT_WORK))
 
     def _check(self, command: str) -> str:
         # A commit that was under way may still land.
-        while self.db.connection.read(_AT_WORK):
+        while self._at_work():
             time.sleep(0.01)
         old, new, found = self.links["old"], self.links["new"], self._stored()
         before, after = {
             "load": (None, new),
             "replace": (old, new),
             "append": (old, old | new),
-            "drop": (new, None),
+            "drop": (old, None),
             "train": (old, old),
         }[command]
         outcome = "as before" if found == before else "as after"
@@ -133,15 +147,16 @@ class Ring:
                 assert before <= found <= after
                 outcome = "marked unfinished"
                 self.db.load(self.folder / "new.csv", NAME, append=True)
-            assert self._stored() == after and not self.db.network(NAME).info().unfinished_appends
+                found = self._stored()
+            assert found == after and not self.db.network(NAME).info().unfinished_appends
         else:
             assert found in (before, after)
         if command == "train" and self.db.network(NAME).info().models:
             assert self.db.network(NAME).suggest("0", metric="learned")
             outcome = "as after"
         if found is not None:
-            assert self.db.network(NAME).info().links == len(self._stored())
-        self._prepare("load")
+            assert self.db.network(NAME).info().links == len(found)
+        jobs.sweep(self.db.connection)
         assert self.db.connection.read(_LEFT_OVER)[0][0] == 0
         return outcome
 
@@ -163,7 +178,7 @@ class Ring:
         self.db = lp.connect(login.uri, auth=(login.user, login.password))
 
 
-def main(kills: int = 100, seed: int = 0) -> None:
+def main(seed: int = 0) -> None:
     # A shell that runs this in the background would have every command ignore Ctrl-C.
     signal.signal(signal.SIGINT, signal.default_int_handler)
     outcomes = Counter[tuple[str, str, str]]()
@@ -171,11 +186,7 @@ def main(kills: int = 100, seed: int = 0) -> None:
         server = lp.LocalServer(Path(folder), heap="512m")
         try:
             ring = Ring(server, Path(folder), seed)
-            for number in range(1, kills + 1):
-                command, blow = (
-                    ring.chance.choices(list(one), list(one.values()))[0]
-                    for one in (COMMANDS, BLOWS)
-                )
+            for number, (command, blow) in enumerate(PLAN, 1):
                 outcome = ring.strike(command, blow)
                 outcomes[command, blow, outcome] += 1
                 print(number, command, blow, outcome, file=sys.stderr)

@@ -1,6 +1,7 @@
 """Loading, replacing, dropping and exporting whole networks."""
 
 import json
+import re
 from collections import Counter
 
 import networkx as nx
@@ -131,6 +132,21 @@ def test_a_link_keeps_every_event_even_those_with_no_time(graph_of, file_of):
     options = {"metric": "common_neighbors", "weighted": True, "as_of": "2020-01-01"}
     assert suggested(network, "ann", **options) == {"=cy": 7}
     check_facts(network)
+
+
+def test_a_link_with_very_many_events_is_scored_in_one_pass(db, graph_of):
+    count = 100_000
+    calls = pd.DataFrame({"source": "a", "target": ["b"] * count + ["c"], "time": 7})
+    network = graph_of(calls)
+    query = network.query("common_neighbors", "b", half_life=1)
+
+    summary = db.connection.driver.execute_query(
+        f"PROFILE {query.cypher}", query.parameters
+    ).summary
+
+    assert suggested(network, "b", metric="common_neighbors", half_life=1) == {"c": count}
+    hits = re.search(r"accesses: (\d+)", summary.profile["args"]["string-representation"])
+    assert int(hits[1]) < count
 
 
 def test_small_batches_store_and_delete_the_same_network(graph_of, cypher, name, monkeypatch):
