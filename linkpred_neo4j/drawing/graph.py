@@ -3,6 +3,7 @@
 import math
 from collections import Counter
 from importlib.metadata import distribution
+from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -10,7 +11,7 @@ from matplotlib.axes import Axes
 from matplotlib.collections import PathCollection, PolyCollection
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
-from matplotlib.path import Path
+from matplotlib.path import Path as Curve
 
 from linkpred_neo4j.drawing import layout, style
 from linkpred_neo4j.drawing.picture import Picture
@@ -186,7 +187,7 @@ class GraphPicture(Picture):
             if self.scene.focus and start[0] * end[0] >= 0:
                 # Along one side of the ring, a straight link would graze the nodes in between.
                 bend[0] *= 1 - min(0.9, abs(start[1] - end[1]) / 300 + 0.15)
-            curves.append(Path([start, bend, end], [Path.MOVETO, Path.CURVE3, Path.CURVE3]))
+            curves.append(Curve([start, bend, end], [Curve.MOVETO, Curve.CURVE3, Curve.CURVE3]))
             if self._has_arrow(link):
                 along = (end - bend) / (np.linalg.norm(end - bend) or 1)
                 tip, across = end - along * self._radii[link[1]], along[::-1] * (2.2, -2.2)
@@ -207,4 +208,4 @@ class GraphPicture(Picture):
 def _vis_network() -> str:
     """Read the graph library from pyvis, which is slow to import and is needed for nothing else."""
     script = distribution("pyvis").locate_file("pyvis/lib/vis-9.1.2/vis-network.min.js")
-    return script.read_text(encoding="utf-8").partition("//# sourceMappingURL")[0]
+    return Path(str(script)).read_text("utf-8").partition("//# sourceMappingURL")[0]
