@@ -95,8 +95,9 @@ def _steps_for_one(scratch: Scratch, recipe: Recipe) -> float:
     pairs = scratch.pairs()
     degrees = np.bincount(pairs.ravel(), minlength=scratch.nodes)
     two_hops = np.bincount(pairs.ravel(), degrees[pairs[:, ::-1]].ravel(), scratch.nodes)
-    # Reading a weight or a time from a link costs about as much as two more steps.
-    dearness = 3 if "strength" in recipe.groups else 1
+    # Reading a weight or a time from a link costs about as much as two more steps. So does
+    # counting neighbours one by one, where a pair can have several relationships.
+    dearness = 1 + 2 * ("strength" in recipe.groups) + 2 * scratch.scorer.net.repeats
     if recipe.metric == "learned_pairs":
         return float(two_hops[pairs].min(axis=1).mean() + 2_000) * dearness
     # Nodes that have a hidden link tend to have many links.

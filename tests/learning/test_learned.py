@@ -13,7 +13,7 @@ import linkpred_neo4j as lp
 from linkpred_neo4j.learning.trees import fit_trees, flatten
 from linkpred_neo4j.scoring.features import LEARNED, Recipe
 from linkpred_neo4j.scoring.options import PLAIN, Options
-from linkpred_neo4j.scoring.questions import Question
+from linkpred_neo4j.scoring.questions import Question, trained_options
 
 GRAPH = nx.relabel_nodes(nx.powerlaw_cluster_graph(260, 3, 0.5, seed=1), str)
 GRAPH.add_edge("far", "away")
@@ -29,11 +29,12 @@ def features_of(net, recipe, source, targets, options=PLAIN):
     }
 
 
-def store_noise(net, recipe, rows):
+def store_noise(net, recipe, rows, options=PLAIN):
     """Store trees that are fitted to random labels, and so split on every kind of value."""
     table = np.array([list(row.values()) for row in rows], np.float32)
     trees = fit_trees("learned", table, np.random.default_rng(0).random(len(table)) < 0.4, 0)
-    summary = {"sides": [0, 0], "options": {}, "made": "", "wins": True}
+    summary = {"sides": [0, 0], "made": "", "wins": True}
+    summary["options"] = trained_options(net._shelf.net, options)
     net._shelf.save_model(net._shelf.net, recipe.metric, flatten(trees), summary | recipe.summary())
     return trees
 
@@ -187,3 +188,32 @@ def test_direction_and_attributes_are_features_of_their_own(db, name):
     expected |= {"paths_out": 1, "shared_out": 1, "paths_back": 0, "shared_in": 0}
     expected |= {"shared_attributes": 1, "same_attribute_1": 1 / 3, "liked_attribute_1": 1 / 2}
     assert {key: row[key] for key in expected} == pytest.approx(expected)
+
+
+@pytest.mark.parametrize("metric", LEARNED)
+def test_the_commands_agree_under_every_option_at_once(db, name, metric):
+    events = [(a, b, 1 + time % 3, time) for time, (a, b) in enumerate(GRAPH.edges)]
+    net = db.load(
+        pandas.DataFrame(events, columns=["source", "target", "weight", "time"]),
+        f"{name}ways",
+        weight="weight",
+        time="time",
+        directed=True,
+        nodes=pandas.DataFrame({"id": list(GRAPH), "team": [id[-1] for id in GRAPH]}),
+        attribute="team",
+        replace=True,
+    )
+    given = {"direction": "out", "max_degree": 30, "half_life": 200, "as_of": 700}
+    try:
+        net.trust("4", 0.5)
+        options = Options.of(**given)
+        recipe = Recipe.choose(metric, net._shelf.net, options, span=700.0)
+        rows = features_of(net, recipe, "1", set(GRAPH) - {"1"}, options)
+        store_noise(net, recipe, rows.values(), options)
+        best = net.suggest("1", metric=metric, **given)[0]
+        evidence = net.explain("1", best.candidate, metric=metric, **given)
+    finally:
+        net.drop()
+
+    assert np.isfinite([list(row.values()) for row in rows.values()]).all()
+    assert sum(row.contribution for row in evidence) == pytest.approx(best.score)
