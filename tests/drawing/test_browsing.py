@@ -114,6 +114,14 @@ def test_browser_draws_the_suggestions_and_runs_what_query_prints(network, chrom
     run(query.cypher)
     expect(newest.locator("tbody td").nth(2)).to_contain_text('"Bob"')
 
+    # Plain values go in a map, in which Browser takes every number for a float.
+    query = network.query("jaccard", "Ann", top=1, max_degree=9)
+    comment = query.splitlines()[0]
+    run(comment[comment.index(":param") :])
+    expect(newest).to_contain_text('"node": "Ann"')
+    run(query)
+    expect(newest.locator("tbody td").nth(2)).to_contain_text('"Zoe"')
+
     query = network.query("jaccard", "Bob", top=1, max_degree=9)
     run(query.splitlines()[0].partition("first run ")[2])
     expect(newest).to_contain_text("maxDegree")
