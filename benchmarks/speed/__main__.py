@@ -11,6 +11,7 @@ PARTS = {
     "two-hops": one_node.two_hops,
     "gds": one_node.against_gds,
     "three-hops": one_node.three_hops,
+    "long-jobs": commands.long_jobs,
     "own": one_node.against_our_own,
     "variants": one_node.variants,
     "shopping": one_node.shopping,
@@ -26,7 +27,7 @@ parser = argparse.ArgumentParser(description="LINKPRED_DATA must name the data f
 parser.add_argument("parts", nargs="*", metavar="PART", help=f"of {', '.join(PARTS)}; default all")
 parser.add_argument("--home", type=Path, help="keep the server and its networks here, running")
 parser.add_argument("--networks", nargs="+", help="only these networks")
-parser.add_argument("--nodes", type=int, default=200, help="nodes to time in each network")
+parser.add_argument("--nodes", type=int, default=100, help="nodes to time in each network")
 parser.add_argument("--seconds", type=float, default=300, help="how long the clients run")
 arguments = parser.parse_args()
 

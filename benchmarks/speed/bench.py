@@ -111,15 +111,16 @@ def race(
 ) -> dict[str, Timing]:
     """Time each runner on each item, in turn, so that a busy moment falls on all alike.
 
-    The first round only warms up, and an item's time is its median over the others.
+    An item's time is its median over the rounds. If there are several, one more warms up.
     """
-    taken = {name: np.zeros((rounds + 1, len(items))) for name in runners}
-    for round in range(rounds + 1):
+    warm_up = int(rounds > 1)
+    taken = {name: np.zeros((warm_up + rounds, len(items))) for name in runners}
+    for round in range(warm_up + rounds):
         for place, item in enumerate(items):
             # Whoever goes first fetches the neighbourhood into the processor's cache.
             for name in random.Random(round + 7 * place).sample(list(runners), len(runners)):
                 taken[name][round, place] = 1000 * seconds(runners[name], item)
-    each = {name: np.median(times[1:], axis=0) for name, times in taken.items()}
+    each = {name: np.median(times[warm_up:], axis=0) for name, times in taken.items()}
     return {
         name: Timing(one.mean(), statistics.median(one), np.percentile(one, 99))
         for name, one in each.items()

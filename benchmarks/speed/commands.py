@@ -1,6 +1,7 @@
 """Whole commands, as a shell runs them with the server up."""
 
 import os
+import random
 import subprocess
 import sys
 from collections.abc import Callable, Iterator
@@ -9,6 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from benchmarks.speed.bench import Bench, figure, race, seconds, table, times
+from benchmarks.speed.peers import TEXTBOOK
 
 SCRIPT = Path(sys.executable).with_name("linkpred-neo4j")
 
@@ -29,11 +31,31 @@ def start_up(bench: Bench) -> None:
                 "ours": lambda _, words=words: run(SCRIPT, *words),
                 "bare": lambda _, imports=imports: run(sys.executable, "-c", f"import {imports}"),
             }
-            ours, bare = race(runners, range(10), rounds=1).values()
+            ours, bare = race(runners, range(5), rounds=2).values()
             figures = figure(ours.median), f"`import {imports}`", figure(bare.median)
             yield [f"`{words[0]}`", *figures, times(ours.median / bare.median)]
 
     table("Start-up", "Command | ms | Floor | ms | Time over the floor", rows())
+
+
+def long_jobs(bench: Bench) -> None:
+    def rows() -> Iterator[list[object]]:
+        blogs, twitter = bench.network("BlogCatalog"), bench.network("ego-Twitter")
+        nodes, chance = bench.sample(twitter, 100_000), random.Random(1)
+        pairs = [chance.sample(nodes, 2) for _ in range(1_000_000)]
+        for title, network, job in [
+            ("`train`", blogs, blogs.train),
+            (
+                "`evaluate`, the five two-hop metrics",
+                twitter,
+                partial(twitter.evaluate, [*TEXTBOOK]),
+            ),
+            ("`audit`", twitter, twitter.audit),
+            ("`score --pairs`, a million at random", twitter, partial(twitter.score, pairs=pairs)),
+        ]:
+            yield [title, f"{network.name} ({network.info().links:,} links)", figure(seconds(job))]
+
+    table("Long jobs", "Job | Network | Seconds", rows())
 
 
 def every_command(bench: Bench) -> None:

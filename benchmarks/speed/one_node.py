@@ -10,7 +10,7 @@ import duckdb
 
 import linkpred_neo4j as lp
 from benchmarks.speed import peers
-from benchmarks.speed.bench import FILES, Bench, check_same, race, table
+from benchmarks.speed.bench import Bench, check_same, race, table
 
 MILLISECONDS = "ms, median / 99th percentile"
 RATIO = "of medians (of means)"
@@ -30,14 +30,14 @@ def against_gds(bench: Bench) -> None:
     def rows() -> Iterator[list[object]]:
         for name in bench.names():
             network = bench.network(name)
-            timed = _against(bench, network, "adamic_adar", peers.GDS_FUNCTION, 12, 1)
+            timed = _against(bench, network, "adamic_adar", peers.GDS_FUNCTION, 7, 1)
             yield [name, "`adamicAdar` function", *timed]
             with projected(bench, network):
                 cypher = peers.GDS_FILTERED.replace("$cores", str(min(4, os.cpu_count() or 1)))
                 yield [
                     name,
                     "filtered node similarity",
-                    *_against(bench, network, "jaccard", cypher, 40, 1),
+                    *_against(bench, network, "jaccard", cypher, 25, 1),
                 ]
 
     table("Against GDS", f"Network | GDS | Ours, {MILLISECONDS} | GDS | Speed-up {RATIO}", rows())
@@ -45,7 +45,7 @@ def against_gds(bench: Bench) -> None:
 
 def three_hops(bench: Bench) -> None:
     rows = (
-        [name, metric, *_against(bench, bench.network(name), metric, cypher, 12, 1)]
+        [name, metric, *_against(bench, bench.network(name), metric, cypher, 11, 1)]
         for name in bench.names()
         for metric, cypher in peers.THREE_HOPS.items()
     )
@@ -57,7 +57,7 @@ def shopping(bench: Bench) -> None:
     file = bench.data / "shopping/completejourney-purchases.csv.gz"
     columns = {"source": "household_id", "target": "product_id"}
     network = bench.network("shopping", file, two_mode=True, **columns)
-    row = _against(bench, network, "three_step_walk", peers.THREE_HOPS["three_step_walk"], 4, 1)
+    row = _against(bench, network, "three_step_walk", peers.THREE_HOPS["three_step_walk"], 5, 1)
     header = f"Ours, {MILLISECONDS} | Plain `MATCH` | Speed-up {RATIO}"
     table("One household's top 10 in completejourney", header, [row])
 
@@ -67,12 +67,12 @@ def against_our_own(bench: Bench) -> None:
         for name in bench.names():
             network = bench.network(name)
             metrics = ["resource_allocation", "preferential_attachment"]
-            if name in FILES:
+            if name in ("ego-Facebook", "BlogCatalog"):
                 if not network.info().models:
                     network.train()
                 metrics.append("learned")
             runners = {metric: partial(network.suggest, metric=metric) for metric in metrics}
-            timed = race(runners, bench.sample(network, 100), rounds=1)
+            timed = race(runners, bench.sample(network, 50), rounds=2)
             for metric in metrics[1:]:
                 yield [name, metric, timed[metric], timed[metric].over(timed[metrics[0]])]
 
@@ -94,7 +94,7 @@ def variants(bench: Bench) -> None:
                         "weighted": partial(timed.suggest, metric=metric, weighted=True),
                         "decayed": partial(timed.suggest, metric=metric, half_life=100),
                     }
-                    base, *others = race(runners, bench.sample(plain, 100), rounds=1).values()
+                    base, *others = race(runners, bench.sample(plain, 50), rounds=2).values()
                     yield [name, metric, *(one.over(base) for one in others)]
 
     header = "Network | Metric | Attached | `--weighted` | `--half-life`"
@@ -117,13 +117,15 @@ def _against(
     metric: str,
     cypher: str,
     count: int | None = None,
-    rounds: int = 3,
+    rounds: int = 2,
 ) -> Sequence[object]:
     ours = partial(network.suggest, metric=metric, fallback=False)
     theirs, answers = bench.peer(network, cypher), dict[str, Any]()
-    for node in bench.sample(network):
-        ours(node)  # A slow peer is timed on few nodes, too few to warm the server up.
     nodes = bench.sample(network, count)
+    # A slow peer is timed once on a few nodes, so the plans and the pages are made ready first.
+    theirs("")
+    for node in nodes:
+        ours(node)
     runners = {"ours": ours, "peer": lambda node: answers.update({node: theirs(node)})}
     timed = race(runners, nodes, rounds)
     for node in nodes:

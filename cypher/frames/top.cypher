@@ -51,13 +51,11 @@ RETURN collect([{{ id_of('candidate') }}, score, [shared IN via | {{ id_of('shar
   {% endfilter %}
 }
 {% if printed %}
-{% block columns %}
 UNWIND range(1, size(found)) AS rank
 WITH source, rank, found[rank - 1].candidate AS suggested, found[rank - 1] AS row
 RETURN {{ id_of('source') }} AS node, {{ id_of('suggested') }} AS candidate, rank, row.score AS score,
   [shared IN row.via | {{ id_of('shared') }}] AS via
 ORDER BY rank
-{% endblock %}
 {% else %}
 RETURN [{{ id_of('source') }}, {{ name_of('source') }}, found] AS answer
 {% endif %}

@@ -291,24 +291,13 @@ class Asking(NetworkBase):
 
         With no `node`, a well-linked one is filled in as an example.
         """
-        return self._query("top", metric, node, top, Options.of(where, **options), same_side, side)
-
-    def _query(
-        self,
-        frame: str,
-        metric: str | None,
-        node: Id | None,
-        top: int,
-        options: Options,
-        same_side: bool,
-        side: Side | None,
-    ) -> Query:
         if node is None:
             first, facts = self._side(side) or 0, self._shelf.read()[1]
             id = next(iter(facts.targetBest if first else facts.best), "")
         else:
             id, first, *_ = self._node(node, side)
-        question = Question(frame, metric, options, self._sides(first, same_side), explained=True)
+        chosen, sides = Options.of(where, **options), self._sides(first, same_side)
+        question = Question("top", metric, chosen, sides, explained=True)
         text, parameters, _ = self._scorer.printable(question)
         parameters = {"node": id, "top": check_count("--top", top), **parameters}
         return Query(f"{parameter_lines(parameters)}\n{text}", text, parameters)
