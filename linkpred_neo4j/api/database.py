@@ -104,7 +104,7 @@ class Database:
         type: Column = None,
         header: bool | None = None,
         directed: bool | None = None,
-        two_mode: bool = False,
+        two_mode: bool | None = None,
         groups: bool = False,
         nodes: object = None,
         attribute: str | Sequence[str] | None = None,
@@ -140,7 +140,7 @@ class Database:
         shelf = changing.changeable(catalog.require(self.connection, name)) if append else None
         if shelf:
             directed = shelf.net.directed or None if directed is None else directed
-            two_mode = two_mode or shelf.net.two_mode
+            two_mode = shelf.net.two_mode if two_mode is None else two_mode
             if shelf.net.group_label and not groups:
                 note(f"Reading each row as a group and a member, as {shelf.name!r} has groups.")
                 groups = True

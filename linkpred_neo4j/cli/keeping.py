@@ -41,8 +41,11 @@ def load(
         bool | None, Option("--directed/--undirected", help="Whether links point one way.")
     ] = None,
     two_mode: Annotated[
-        bool, Option("--two-mode", help="The ends are different kinds, like buyers and goods.")
-    ] = False,
+        bool | None,
+        Option(
+            "--two-mode/--one-mode", help="Whether the ends differ in kind, as buyers and goods do."
+        ),
+    ] = None,
     groups: Annotated[
         bool, Option("--groups", help="The source is a group: link its members to each other.")
     ] = False,

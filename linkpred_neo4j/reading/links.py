@@ -78,7 +78,7 @@ def describe_links(table: Table, columns: Columns, options: ReadOptions) -> None
     says_directed = bool(arcs) if arcs or edges else says_directed
     if not options.groups:
         tidy.directed = says_directed if options.directed is None else options.directed
-        tidy.two_mode = options.two_mode or table.two_mode or len(spaces) == 2
+        tidy.two_mode = bool(options.two_mode or table.two_mode or len(spaces) == 2)
     # Among arcs, an edge runs both ways.
     mixed = tidy.directed and not tidy.two_mode and arcs and edges
     both_ways = "coalesce(lower(direction) != 'directed', false)" if mixed else "false"
@@ -141,15 +141,22 @@ def make_events(tidy: Tidy) -> None:
     db.execute("DROP TABLE keyed")
 
 
-def note_two_kinds(table: Table, ends: tuple[str, str]) -> None:
-    """Point out --two-mode where the headers name things of two kinds."""
+def check_one_kind(table: Table, ends: tuple[str, str]) -> None:
+    """Where the headers name things of two kinds, never take user 1 for item 1 unasked."""
     source, target = (set(words.plain(end).split()) for end in ends)
     things = words.GROUPS | words.ITEMS
-    if not table.tidy.two_mode and source & things != target & things:
-        table.note(
-            f"read {shown(ends[0])} and {shown(ends[1])} as nodes of one kind, so an id in both "
-            "is one node. If they are two kinds, give --two-mode or --groups."
-        )
+    if table.tidy.two_mode or source & things == target & things:
+        return
+    both = " and ".join(map(shown, ends))
+    advice = "If they are two kinds, give --two-mode or --groups"
+    if source & words.KINDS and target & words.KINDS:
+        shared = "SELECT source FROM typed INTERSECT SELECT target FROM typed ORDER BY ALL LIMIT 1"
+        if found := table.tidy.first(shared):
+            raise InputError(
+                f"{table.label}: the id {shown(found[0])} is under both {both}. "
+                f"{advice}; if it is one node, give --one-mode."
+            )
+    table.note(f"read {both} as nodes of one kind. {advice}.")
 
 
 def make_groups(table: Table) -> None:

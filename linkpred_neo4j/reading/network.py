@@ -119,7 +119,8 @@ def _tidy_up(tidy: Tidy, source: object, options: ReadOptions) -> None:
         links.make_groups(table)
     else:
         links.make_events(tidy)
-        links.note_two_kinds(table, ends)
+        if options.two_mode is None:
+            links.check_one_kind(table, ends)
     (tidy.report.events,) = tidy.first("SELECT count(*) FROM events")
     for name, kind in list(
         tidy.rows("SELECT table_name, table_type FROM information_schema.tables")

@@ -24,7 +24,7 @@ class ReadOptions:
     type: Column = None
     header: bool | None = None
     directed: bool | None = None
-    two_mode: bool = False
+    two_mode: bool | None = None
     groups: bool = False
     nodes: Sequence[object] = ()
     attributes: Sequence[str] = ()

@@ -87,7 +87,7 @@ def _read_file(tidy: Tidy, file: File, options: ReadOptions, links: bool) -> Tab
         raise InputError(f"{file.label} is a graph. Give --nodes a table with a row for each node.")
     graph = Graph(tidy, file.label)
     if kind == "matrix":
-        read_matrix_market(graph, file, options.two_mode or options.groups)
+        read_matrix_market(graph, file, bool(options.two_mode or options.groups))
     else:
         {"xml": read_xml, "pajek": read_pajek, "gml": read_gml}[kind](graph, file)
     return graph.table(options)

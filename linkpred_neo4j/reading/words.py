@@ -23,6 +23,7 @@ _THINGS = (
     "man employee staff student customer client household company organisation organization "
     "participant attendee contact partner gene protein account colleague mentor mentee"
 )
+KINDS = {*_THINGS.split(), *GROUPS, *ITEMS}
 _ENDS = [
     pair.split("/")
     for pair in (

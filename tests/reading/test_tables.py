@@ -232,3 +232,9 @@ def test_known_nodes_settle_the_first_row_of_pairs(saved):
     pairs = read_pairs(saved("Ann,Bob\nCy,Dee\n"), is_node={"Ann"}.__contains__)
 
     assert list(pairs) == [("Ann", "Bob"), ("Cy", "Dee")]
+
+
+def test_a_first_row_of_numbered_ids_that_recur_is_a_link(saved):
+    pairs = read_pairs(saved("Child1,Child2\nMum,Child1\n"))
+
+    assert list(pairs) == [("Child1", "Child2"), ("Mum", "Child1")]

@@ -115,11 +115,12 @@ def test_a_networkx_graph_brings_its_direction_and_isolated_nodes(graph_of):
     assert everything(network)["nodes"][0, "loner", None] == {"city": "Oslo"}
 
 
-def test_two_kinds_of_id_are_one_kind_unless_said_and_the_user_is_told(graph_of, file_of, caplog):
+def test_user_1_is_not_taken_for_item_1_unless_said(graph_of, file_of):
     file = file_of("user,item\n1,1\n1,2\n2,2\n")
 
-    assert graph_of(file).report.self_loops == 2
-    assert "--two-mode" in caplog.text
+    with pytest.raises(lp.InputError, match="'1' is under both 'user' and 'item'"):
+        graph_of(file)
+    assert graph_of(file, two_mode=False).report.self_loops == 2
     assert graph_of(file, two_mode=True).info().sides == [2, 2]
 
 

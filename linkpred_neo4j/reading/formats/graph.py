@@ -89,7 +89,7 @@ class Graph:
         for name, rows in self._waiting.items():
             tidy.add(name, rows)
         self._check_vertices()
-        table.two_mode = self._settle_sides(options.two_mode or options.groups)
+        table.two_mode = self._settle_sides(bool(options.two_mode or options.groups))
         self._name_vertices()
         tidy.db.execute(
             """
