@@ -112,6 +112,8 @@ def _tidy_up(tidy: Tidy, source: object, options: ReadOptions) -> None:
             tidy, listed, replace(options, header=None, sheet=None), links=False
         )
         nodes.describe_nodes(node_table, ends, options.attributes)
+    if options.two_mode is None and not options.groups:
+        links.check_one_kind(table, ends)
     nodes.make_nodes(tidy, options.attributes)
     nodes.note_look_alikes(table)
 
@@ -119,8 +121,6 @@ def _tidy_up(tidy: Tidy, source: object, options: ReadOptions) -> None:
         links.make_groups(table)
     else:
         links.make_events(tidy)
-        if options.two_mode is None:
-            links.check_one_kind(table, ends)
     (tidy.report.events,) = tidy.first("SELECT count(*) FROM events")
     for name, kind in list(
         tidy.rows("SELECT table_name, table_type FROM information_schema.tables")
