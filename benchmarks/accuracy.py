@@ -10,7 +10,6 @@ import gzip
 import logging
 import os
 import random
-import time
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
@@ -19,7 +18,6 @@ from datetime import datetime
 from pathlib import Path
 from statistics import fmean
 
-import networkx as nx
 import pandas
 
 import linkpred_neo4j as lp
@@ -190,25 +188,6 @@ def hierarchy(bench: Bench) -> Table:
         yield name, row.auc, row.auc_spread or "", published
 
 
-def times(bench: Bench) -> Table:
-    """Seconds that the slowest commands take"""
-    two_hops = ["common_neighbors", "jaccard", "cosine", "adamic_adar", "resource_allocation"]
-    groups = list(nx.planted_partition_graph(25, 20, 0.3, 0.004, seed=0).edges)
-    yield "work", "links", "seconds"
-    for work, links, run in [
-        ("train, BlogCatalog", bench.file("BlogCatalog"), lambda net: net.train()),
-        ("train hierarchy, 500 nodes", groups, lambda net: net.train("hierarchy")),
-        (
-            "evaluate two hops, ego-Twitter",
-            bench.file("ego-Twitter"),
-            lambda n: n.evaluate(two_hops),
-        ),
-    ]:
-        net, started = bench.load(links), time.perf_counter()
-        run(net)
-        yield work, f"{net.info().links:,}", round(time.perf_counter() - started)
-
-
 def hide(rows: Iterable[Sequence[str]], fraction: float, seed: int) -> tuple[list[Pair], Sought]:
     """Give the links that stay, and for each node the others that it should find."""
     links = sorted({(min(row[:2]), max(row[:2])) for row in rows if row[0] != row[1]})
@@ -261,9 +240,7 @@ def als(bought: Iterable[Pair], households: Iterable[str], factors: int) -> Soug
     return {users[row]: set(items[chosen]) for row, chosen in zip(asked, best, strict=True)}
 
 
-ROWS = {
-    row.__name__: row for row in (pairs, ranking, messages, shopping, attributes, hierarchy, times)
-}
+ROWS = {row.__name__: row for row in (pairs, ranking, messages, shopping, attributes, hierarchy)}
 
 
 def main() -> None:

@@ -3,7 +3,7 @@
 import heapq
 import os
 import time
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Any
 
 import duckdb
@@ -51,15 +51,19 @@ def measure(bench: Bench) -> None:
     table("Every node's top 10, in seconds (and our speed-up)", header, rows())
 
 
+def _unlinked_pairs(node: int, around: Callable[[int], Iterable[int]]) -> list[tuple[int, int]]:
+    near = set(around(node))
+    return [(node, other) for other in set().union(*map(around, near)) - near - {node}]
+
+
 def _networkit(ends: Any, size: int) -> Callable[[Sequence[int]], Scores]:
     graph = networkit.Graph(size)
     for source, target in np.unique(np.sort(ends, axis=0), axis=1).T.tolist():
         graph.addEdge(source, target)
     index = networkit.linkprediction.JaccardIndex(graph)
-    missing = networkit.linkprediction.MissingLinksFinder(graph)
 
     def top_ten(node: int) -> list[float]:
-        pairs = [pair for pair in missing.findFromNode(node, 2) if pair[0] != pair[1]]
+        pairs = _unlinked_pairs(node, graph.iterNeighbors)
         return heapq.nlargest(10, (score for _, score in index.runOn(pairs)))
 
     return lambda nodes: [top_ten(node) for node in nodes]
@@ -69,9 +73,7 @@ def _networkx(ends: Any, size: int) -> Callable[[Sequence[int]], Scores]:
     graph = networkx.Graph(ends.T.tolist())
 
     def top_ten(node: int) -> list[float]:
-        near = set(graph[node])
-        candidates = set().union(*(graph[shared] for shared in near)) - near - {node}
-        scored = networkx.jaccard_coefficient(graph, [(node, other) for other in candidates])
+        scored = networkx.jaccard_coefficient(graph, _unlinked_pairs(node, graph.neighbors))
         return heapq.nlargest(10, (score for _, _, score in scored))
 
     return lambda nodes: [top_ten(node) for node in nodes]

@@ -9,6 +9,8 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
+import networkx
+
 from benchmarks.speed.bench import Bench, figure, race, seconds, table, times
 from benchmarks.speed.peers import TEXTBOOK
 
@@ -43,7 +45,10 @@ def long_jobs(bench: Bench) -> None:
         blogs, twitter = bench.network("BlogCatalog"), bench.network("ego-Twitter")
         nodes, chance = bench.sample(twitter, 100_000), random.Random(1)
         pairs = [chance.sample(nodes, 2) for _ in range(1_000_000)]
+        groups = networkx.planted_partition_graph(25, 20, 0.3, 0.004, seed=0)
+        planted = bench.db.load(groups, "500 nodes in 25 groups", replace=True)
         for title, network, job in [
+            ("`train --metric hierarchy`", planted, partial(planted.train, "hierarchy")),
             ("`train`", blogs, blogs.train),
             (
                 "`evaluate`, the five two-hop metrics",

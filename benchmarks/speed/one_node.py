@@ -17,6 +17,10 @@ RATIO = "of medians (of means)"
 
 
 def two_hops(bench: Bench) -> None:
+    # An unreported pass warms the server up, and lets the statistics that plan the peer settle.
+    for network in [bench.network(name) for name in bench.names()][:1]:
+        for metric, cypher in peers.TEXTBOOK.items():
+            _against(bench, network, metric, cypher, 300)
     rows = (
         [name, metric, *_against(bench, bench.network(name), metric, cypher)]
         for name in bench.names()
