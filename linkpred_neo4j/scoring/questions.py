@@ -52,22 +52,22 @@ def compose(
     asked = frame == "pairs" or (frame == "features" and metric.name == "learned_pairs")
     # On a clean graph the strongest neighbours are simply the least linked, found after the cut.
     gathered = metric.family == "neighbours" and not (shape.countable and plain and not net.trusts)
-    context: dict[str, Any] = dict(
-        frame=frame,
-        net=net,
-        shape=replace(shape, types=(HAS,)) if metric.attributes_only else shape,
-        metric=metric,
-        options=options,
-        ways=options.ways,
-        source_side=sides[0],
-        candidate_side=sides[1],
-        asked=asked,
-        cut=cut and not asked,
-        whole_ties=frame == "standing",
-        via=explained,
-        evidence=explained and (asked or gathered),
-        printed=printed,
-    )
+    context: dict[str, Any] = {
+        "frame": frame,
+        "net": net,
+        "shape": replace(shape, types=(HAS,)) if metric.attributes_only else shape,
+        "metric": metric,
+        "options": options,
+        "ways": options.ways,
+        "source_side": sides[0],
+        "candidate_side": sides[1],
+        "asked": asked,
+        "cut": cut and not asked,
+        "whole_ties": frame == "standing",
+        "via": explained,
+        "evidence": explained and (asked or gathered),
+        "printed": printed,
+    }
     if metric.name in LEARNED:
         recipe = recipe or Recipe.stored(metric.name, net.models[metric.name])
         context["features"] = compose_features(recipe, context)
