@@ -91,8 +91,12 @@ class Connection:
         # Opening a session costs as much as a small query, so idle ones are kept.
         self._idle: list[neo4j.Session] = []
         self._thread = threading.local()
+        self._stops: set[Callable[[], None]] = set()
 
     def close(self) -> None:
+        # Workers that a caller has walked away from would hang on a socket closed under them.
+        for stop in list(self._stops):
+            stop()
         while self._idle:
             self._idle.pop().close()
         if self._owned:
@@ -145,6 +149,16 @@ class Connection:
         pending: deque[Future[U]] = deque()
         workers = self._cores + 1
         pool = ThreadPoolExecutor(workers, initializer=lambda: setattr(self._thread, "tag", tag))
+
+        def stop() -> None:
+            pool.shutdown(wait=False, cancel_futures=True)
+            # A worker may start another query after its first one has been ended.
+            while busy := [future for future in pending if not future.done()]:
+                self._terminate(tag)
+                wait(busy, timeout=0.2)
+            pool.shutdown()
+
+        self._stops.add(stop)
         try:
             for item in items:
                 pending.append(pool.submit(work, item))
@@ -155,12 +169,8 @@ class Connection:
                 yield pending[0].result()
                 pending.popleft()
         finally:
-            pool.shutdown(wait=False, cancel_futures=True)
-            # A worker may start another query after its first one has been ended.
-            while busy := [future for future in pending if not future.done()]:
-                self._terminate(tag)
-                wait(busy, timeout=0.2)
-            pool.shutdown()
+            stop()
+            self._stops.discard(stop)
 
     @cached_property
     def database_id(self) -> str:

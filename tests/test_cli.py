@@ -15,7 +15,7 @@ from linkpred_neo4j.cli import app
 
 COMMANDS = typer.main.get_command(app).commands
 # Options that say where to connect and how to print have no counterpart in a method.
-PLUMBING = {"uri", "user", "database", "timeout", "network", "format", "output", "cypher"}
+PLUMBING = {"uri", "user", "database", "timeout", "network", "format", "output", "cypher", "style"}
 
 
 @pytest.fixture
@@ -99,6 +99,7 @@ def test_a_closed_pipe_ends_the_command_quietly(graph_of, name, cli_environment)
     with subprocess.Popen(words, env=cli_environment, **pipes) as command:
         command.stdout.readline()
         command.stdout.close()
+        command.wait(timeout=60)  # Only a hang takes this long.
         assert command.stderr.read() == b""
 
 

@@ -162,6 +162,7 @@ def test_it_recovers_from_a_kill_a_taken_port_and_a_killed_start(server):
         subprocess.Popen(start_command(server), env=os.environ | {"LC_ALL": "C"}) as command,
     ):
         wait_for(lambda: server.status().running or command.poll() is not None)
+        time.sleep(0.3)  # Java's launcher replaces itself, and has no arguments meanwhile.
         command.kill()
         orphan = server.status().pid
         after = server.start()
