@@ -8,7 +8,7 @@ import shutil
 import sys
 import zlib
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from dataclasses import dataclass
 from functools import partial
 from io import BufferedIOBase
@@ -51,17 +51,17 @@ class File:
             return stream.read(size)
 
     @contextmanager
-    def text(self) -> Iterator[TextIO]:
-        """Open as text, with line ends as they are."""
+    def text(self, newline: str | None = "") -> Iterator[TextIO]:
+        """Open as text, by default with line ends as they are."""
         encoding = self.encoding or "utf-8"
         try:
-            "".encode(encoding)
+            stream = self.path.open(encoding=encoding, newline=newline)
         except (LookupError, ValueError) as error:
             raise InputError(
                 f"There is no encoding named {encoding!r}. Try utf-8, cp1252 or utf-16."
             ) from error
         try:
-            with self.path.open(encoding=encoding, newline="") as stream:
+            with stream:
                 if stream.read(1) != "\ufeff":
                     stream.seek(0)
                 yield stream
@@ -102,13 +102,10 @@ def open_file(tidy: Tidy, path: Path, encoding: str | None) -> File:
     """Find a file, or take in a pipe ("-" is standard input), and unpack it if it is packed."""
     label = "standard input" if str(path) == "-" else printable(path.name or str(path))
     if _is_stream(path):
-        pipe, path = path, tidy.scratch_file()
-        with path.open("wb") as copy:
-            if str(pipe) == "-":
-                shutil.copyfileobj(sys.stdin.buffer, copy)
-            else:
-                with pipe.open("rb") as stream:
-                    shutil.copyfileobj(stream, copy)
+        pipe = nullcontext(sys.stdin.buffer) if str(path) == "-" else path.open("rb")
+        path = tidy.scratch_file()
+        with pipe as piped, path.open("wb") as copy:
+            shutil.copyfileobj(piped, copy)
     file = File(path, label, encoding)
     start = file.start(10)
     for magic, opener in _PACKERS.items():

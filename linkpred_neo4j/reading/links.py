@@ -18,7 +18,8 @@ def gather_links(table: Table, columns: Columns) -> None:
     cells = {**vars(columns), "direction": table.direction}
     selected = ", ".join(f"{table.cell(column)} AS {role}" for role, column in cells.items())
     tidy.db.execute(f"CREATE TABLE links AS SELECT line, {selected} FROM {table.relation}")
-    missing = (f"{end} IS NULL OR ({end}[1] = '#' AND {end} IN {_ERRORS})" for end in _ENDS)
+    # Few ids sort before '$', and DuckDB skips whole blocks of rows in which none does.
+    missing = (f"{end} IS NULL OR ({end} < '$' AND {end} IN {_ERRORS})" for end in _ENDS)
     incomplete = f"links WHERE {' OR '.join(missing)}"
     if tidy.first(f"FROM {incomplete} LIMIT 1"):
         anything = cleaned(f"concat({', '.join(table.columns)})")

@@ -19,7 +19,8 @@ def find_marks(table: Table, columns: Columns) -> int | None:
         both = found & {*LINKS} and found & {*NON_LINKS}
         worded = any(mark.endswith(("neg", "negative")) for mark in found)
         unnamed = not table.header and found <= {*LINKS, *NON_LINKS}
-        if words.plain(table.name(column)) in _HEADINGS or (both and (worded or unnamed)):
+        headed = found and words.plain(table.name(column)) in _HEADINGS
+        if headed or (both and (worded or unnamed)):
             return column
     return None
 

@@ -96,7 +96,8 @@ def cleaned(sql: str) -> str:
     # Few cells are padded or hold more than ASCII, and looking is cheaper than mending.
     padding = r"[\s\pZ\x00\x0b\x{85}\x{200b}\x{feff}]+"
     mended = f"nullif(nfc_normalize(regexp_replace({sql}, '^{padding}|{padding}$', '', 'g')), '')"
-    return f"CASE WHEN regexp_full_match({sql}, '[!-~]([ -~]*[!-~])?') THEN {sql} ELSE {mended} END"
+    sound = f"strlen({sql}) = length({sql}) AND {sql} >= '!' AND reverse({sql}) >= '!'"
+    return f"CASE WHEN {sound} THEN {sql} ELSE {mended} END"
 
 
 def text_of(value: object) -> str:
@@ -119,7 +120,12 @@ def text_of(value: object) -> str:
 
 
 def table_of_rows(tidy: Tidy, label: str, rows: Iterable[Row], unit: str = "line") -> Table:
-    """Store rows of text, which may differ in length."""
+    """Make a table of rows of text, which may differ in length."""
+    return stored_table(tidy, label, store_rows(tidy, rows), unit)
+
+
+def store_rows(tidy: Tidy, rows: Iterable[Row]) -> str:
+    """Put each row's `line` and `cells` in a new DuckDB table, and give its name."""
     relation = tidy.scratch_name()
     tidy.db.execute(f"CREATE TABLE {relation} (line BIGINT, cells VARCHAR[])")
     # One long text crosses into DuckDB several times faster than lists do. No input can hold
@@ -141,6 +147,11 @@ def table_of_rows(tidy: Tidy, label: str, rows: Iterable[Row], unit: str = "line
             "SELECT unnest(?::JSON::BIGINT[]), string_split(unnest(string_split(?, ?)), ?)",
             [json.dumps(lines), text, between_rows, between_cells],
         )
+    return relation
+
+
+def stored_table(tidy: Tidy, label: str, relation: str, unit: str = "line") -> Table:
+    """Make a table of what `store_rows` stored."""
     (width,) = tidy.first(f"SELECT coalesce(max(len(cells)), 0) FROM {relation}")
     check_width(label, width)
     columns = [f"cells[{number}]" for number in range(1, width + 1)]

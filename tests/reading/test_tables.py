@@ -11,6 +11,8 @@ from hypothesis import strategies as st
 
 from linkpred_neo4j.errors import InputError
 from linkpred_neo4j.reading import limits, read_network, read_pairs
+from linkpred_neo4j.reading.formats import delimited
+from linkpred_neo4j.reading.network import read_marked_pairs
 
 
 @pytest.mark.parametrize(
@@ -238,3 +240,31 @@ def test_a_first_row_of_numbered_ids_that_recur_is_a_link(saved):
     pairs = read_pairs(saved("Child1,Child2\nMum,Child1\n"))
 
     assert list(pairs) == [("Child1", "Child2"), ("Mum", "Child1")]
+
+
+def test_an_empty_label_column_does_not_mark_a_holdout(saved):
+    path = saved("Source,Target,Label\na,b,\n")
+
+    rows = read_marked_pairs(path, header=None, encoding=None, is_node=bool)
+
+    assert rows == [("a", "b", None)]
+
+
+@pytest.mark.parametrize("separator", [",", " "])
+@pytest.mark.parametrize("end", ["\n", "\r\n", "\r"])
+def test_plain_lines_and_those_that_need_care_are_read_alike(read, monkeypatch, separator, end):
+    monkeypatch.setattr(delimited, "_BLOCK", 16)
+    lines = ["source,target", "a,b", "", "c,", '"d', 'e",f', "# note", "g,é", "", "h,", "i,j", " "]
+    text = end.join(lines).replace(",", separator)
+
+    for seen in read(text), read(f"{text}{end}# the end"):
+        assert [" ".join(link.split()) for link in seen.links] == ["a-b", "d e-f", "g-é", "i-j"]
+        assert [skipped.lines for skipped in seen.report.skipped] == [(4, 10)]
+    assert "1 comment line(s), from line 7" in read(text).notes
+
+
+def test_a_line_past_the_limit_is_refused_wherever_it_is(read, monkeypatch):
+    monkeypatch.setattr(limits, "LINE_LENGTH", 300_000)
+
+    with pytest.raises(InputError, match="line 2001: the line is longer than the limit"):
+        read("1,2\n" * 2000 + f"1,2,{'3' * 300_000}\n")

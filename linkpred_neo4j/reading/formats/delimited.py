@@ -2,15 +2,18 @@
 
 import ast
 import csv
+import glob
 import re
+import sys
 from collections.abc import Iterator
-from itertools import chain, islice
+from itertools import chain, islice, takewhile
+from pathlib import Path
 
 from linkpred_neo4j.output import restore_formula
 from linkpred_neo4j.reading.files import File
 from linkpred_neo4j.reading.formats.records import Items, read_items
 from linkpred_neo4j.reading.headers import TITLE_ROWS
-from linkpred_neo4j.reading.table import SAMPLE, Row, Table, table_of_rows
+from linkpred_neo4j.reading.table import SAMPLE, Row, Table, store_rows, stored_table
 from linkpred_neo4j.reading.tidy import Tidy
 from linkpred_neo4j.reading.words import named_ends
 
@@ -18,6 +21,10 @@ _SEPARATORS = "\t;,|"
 _MARKS = "#%"
 _NUMBERS = r"[-+.\deE]+(\s+[-+.,\deE]+)+"
 _KONECT = r"%\s*(sym|asym|bip)\b\s*(\w*)"
+# A line of only these is no comment and has no quotes, so each separator in it ends a cell.
+_PLAIN = b"\t\n" + bytes(range(32, 127)).translate(None, b"\"'`#%")
+_BEYOND_ASCII = bytes(range(128, 256))
+_BLOCK = 1 << 17  # Two of them, at four bytes a character, fit DuckDB's longest line.
 
 
 def read_delimited(tidy: Tidy, file: File, header: bool | None, *, links: bool) -> Table:
@@ -30,7 +37,7 @@ def read_delimited(tidy: Tidy, file: File, header: bool | None, *, links: bool) 
     splitter = _Splitter(file, separator, body)
     if links and header is not False:
         splitter.find_commented_header(head, body)
-    table = table_of_rows(tidy, file.label, splitter.rows())
+    table = stored_table(tidy, file.label, _store(tidy, splitter))
     table.may_have_header = True
     table.decimal_comma = separator == ";"
     if links and head and (konect := re.match(_KONECT, head[0])):
@@ -43,6 +50,45 @@ def read_delimited(tidy: Tidy, file: File, header: bool | None, *, links: bool) 
         count, first = splitter.comments, splitter.first_comment
         table.note(f"passed over {count:,} comment line(s), from line {first}.")
     return table
+
+
+def _store(tidy: Tidy, splitter: "_Splitter") -> str:
+    """Split lines here down to the last that needs care. DuckDB does the rest far faster."""
+    rest, mark = tidy.scratch_file(), splitter.separator
+    # Python also takes some characters beyond ASCII for spaces.
+    last = _copy_plain_end(splitter.file, rest, _PLAIN + _BEYOND_ASCII if mark else _PLAIN)
+    relation = store_rows(tidy, takewhile(lambda row: row[0] <= last, splitter.rows()))
+    words = "list_filter(string_split(replace(text, chr(9), ' '), ' '), lambda word: word != '')"
+    cells = f"string_split(text, '{mark}')" if mark else words
+    tidy.db.execute(
+        f"""
+        INSERT INTO {relation} SELECT row_number() OVER () + {last}, coalesce({cells}, [''])
+        FROM read_csv(?, columns = {{text: 'VARCHAR'}}, delim = chr(31), quote = '',
+            header = false, auto_detect = false)
+        """,
+        [glob.escape(str(rest))],
+    )
+    rest.unlink()
+    return relation
+
+
+def _copy_plain_end(file: File, path: Path, plain: bytes) -> int:
+    """Copy the plain lines that a file ends with, and count the lines before them."""
+    before = lines = 0
+    with file.text(newline=None) as stream, path.open("wb") as copy:
+        while text := stream.read(_BLOCK):
+            end = stream.readline(_BLOCK)
+            if len(end) == _BLOCK:  # Only the splitter takes lines this long.
+                copy.truncate(0)
+                return sys.maxsize
+            block = (text + end).encode()
+            lines += block.count(b"\n") + (not block.endswith(b"\n"))
+            if odd := block.translate(None, plain)[-1:]:
+                block = block.rpartition(odd)[2].partition(b"\n")[2]
+                before = lines - len(block.splitlines())
+                copy.truncate(copy.seek(0))
+            copy.write(block)
+    return before
 
 
 def _separator(lines: list[str], links: bool) -> str | None:
@@ -82,9 +128,9 @@ class _Splitter:
         self.first_comment = 0
 
     def rows(self) -> Iterator[Row]:
-        lines, separator, marks = self.file.lines(), self.separator, _MARKS + "`"
+        lines, separator, marks = self.file.lines(), self.separator, (*_MARKS, "`")
         for number, line in lines:
-            if line.lstrip(" ")[:1] in marks:
+            if line.lstrip(" ").startswith(marks):
                 if line.strip() == self.commented_header:
                     line = line.lstrip(_MARKS + " ")
                 elif self._is_comment(line.strip()):
