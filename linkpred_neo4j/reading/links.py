@@ -3,13 +3,14 @@
 from linkpred_neo4j.errors import InputError
 from linkpred_neo4j.reading import limits, values, words
 from linkpred_neo4j.reading.columns import Columns
+from linkpred_neo4j.reading.headers import is_numeric
 from linkpred_neo4j.reading.options import ReadOptions
 from linkpred_neo4j.reading.table import Table, cleaned, shown
 from linkpred_neo4j.reading.tidy import Tidy
 
 _ENDS = ("source", "target")
-# What a spreadsheet leaves where a formula failed. As an id, it would become a hub.
-_ERRORS = "('#N/A', '#REF!', '#VALUE!', '#NAME?', '#DIV/0!', '#NUM!', '#NULL!')"
+# What a spreadsheet leaves where a formula failed. As an id or an attribute, it would be a hub.
+SPREADSHEET_ERRORS = "('#N/A', '#REF!', '#VALUE!', '#NAME?', '#DIV/0!', '#NUM!', '#NULL!')"
 
 
 def gather_links(table: Table, columns: Columns) -> None:
@@ -19,7 +20,7 @@ def gather_links(table: Table, columns: Columns) -> None:
     selected = ", ".join(f"{table.cell(column)} AS {role}" for role, column in cells.items())
     tidy.db.execute(f"CREATE TABLE links AS SELECT line, {selected} FROM {table.relation}")
     # Few ids sort before '$', and DuckDB skips whole blocks of rows in which none does.
-    missing = (f"{end} IS NULL OR ({end} < '$' AND {end} IN {_ERRORS})" for end in _ENDS)
+    missing = (f"{end} IS NULL OR ({end} < '$' AND {end} IN {SPREADSHEET_ERRORS})" for end in _ENDS)
     incomplete = f"links WHERE {' OR '.join(missing)}"
     if tidy.first(f"FROM {incomplete} LIMIT 1"):
         anything = cleaned(f"concat({', '.join(table.columns)})")
@@ -29,8 +30,12 @@ def gather_links(table: Table, columns: Columns) -> None:
             "incomplete, with no source or no target",
         )
         tidy.db.execute(f"DELETE FROM {incomplete}")
+    # Among names, Total could be a node. Under a column of numbers, it heads their sums.
+    sources = [cells[columns.source] for _, cells in table.sample[:-1]]
+    if sources and not table.vertices and all(map(is_numeric, filter(None, sources))):
+        table.drop_totals("links", "source")
     for role in (*_ENDS, "type"):
-        check_length(table, "links", role)
+        table.check_length("links", role)
     (complete,) = tidy.first("SELECT count(*) FROM links")
     tidy.report.skipped += table.skipped
     tidy.report.rows = complete + sum(skipped.count for skipped in table.skipped)
@@ -38,19 +43,6 @@ def gather_links(table: Table, columns: Columns) -> None:
         raise InputError(
             f"{table.label} holds no links: no row has both a source and a target. "
             "Check that it is the right file."
-        )
-
-
-def check_length(table: Table, relation: str, column: str) -> None:
-    """Refuse an id or a type that is longer than the limit."""
-    if found := table.tidy.first(
-        f"SELECT line, {column} FROM {relation} WHERE length({column}) > {limits.ID_LENGTH} "
-        "ORDER BY line LIMIT 1"
-    ):
-        raise table.error(
-            found[0],
-            f"the {column} {shown(found[1])} has {len(found[1]):,} characters, and the limit is "
-            f"{limits.ID_LENGTH:,}. Shorten it.",
         )
 
 

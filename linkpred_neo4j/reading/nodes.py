@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from linkpred_neo4j.errors import InputError
 from linkpred_neo4j.reading import words
 from linkpred_neo4j.reading.headers import Cells, is_numeric, settle_header
-from linkpred_neo4j.reading.links import check_length
+from linkpred_neo4j.reading.links import SPREADSHEET_ERRORS
 from linkpred_neo4j.reading.table import Row, Table, cleaned, shown
 from linkpred_neo4j.reading.tidy import Tidy
 
@@ -59,14 +59,9 @@ def describe_nodes(table: Table, ends: tuple[str, str], attributes: Sequence[str
         """,
         list(reversed(kept)),
     )
-    check_length(table, "listed", "id")
+    table.check_length("listed", "id")
     table.skip("listed WHERE id IS NULL AND coalesce(name, properties) IS NOT NULL", "no id")
-    totals = (
-        "listed WHERE line = (SELECT max(line) FROM listed WHERE id IS NOT NULL) "
-        "AND lower(id) IN ('total', 'totals') AND id NOT IN (SELECT id FROM linked)"
-    )
-    if table.skip(totals, "a row of totals"):
-        tidy.db.execute(f"DELETE FROM {totals}")
+    table.drop_totals("listed", "id", "id NOT IN (SELECT id FROM linked)")
     for skipped in table.skipped:
         table.note(f"s{str(skipped)[1:]}")
     side = _side(table, key, ends) if tidy.two_mode else "0"
@@ -104,14 +99,14 @@ def make_nodes(tidy: Tidy, attributes: Sequence[str]) -> None:
         tidy.db.execute(
             f"INSERT INTO features SELECT DISTINCT key, $1, {cleaned('value')} FROM ("
             f"SELECT key, {value} AS value FROM described JOIN nodes USING (side, id)"
-            ") WHERE value IS NOT NULL",
+            f") WHERE value NOT IN {SPREADSHEET_ERRORS}",
             [attribute],
         )
 
 
 def note_look_alikes(table: Table) -> None:
     """Point out ids that may be one node typed in two ways, such as Ann and ANN, or 1 and 1.0."""
-    folded = r"regexp_replace(lower(id), '\.0*$', '')"
+    folded = r"regexp_replace(replace(lower(id), chr(160), ' '), '\.0*$', '')"
     count, first, second = table.tidy.first(
         "SELECT count(*), min(first), arg_min(second, first) FROM ("
         "SELECT min(id) AS first, max(id) AS second FROM nodes SEMI JOIN ("

@@ -76,6 +76,27 @@ class Table:
             self.skipped.append(Skipped(reason, count, tuple(lines), self.unit))
         return bool(count)
 
+    def drop_totals(self, relation: str, column: str, condition: str = "true") -> None:
+        """Delete a last row whose `column` says Total, and account for it."""
+        totals = (
+            f"{relation} WHERE line = (SELECT max(line) FROM {relation} WHERE {column} NOTNULL) "
+            f"AND lower({column}) IN ('total', 'totals') AND {condition}"
+        )
+        if self.skip(totals, "a row of totals"):
+            self.tidy.db.execute(f"DELETE FROM {totals}")
+
+    def check_length(self, relation: str, column: str) -> None:
+        """Refuse an id or a type that is longer than the limit."""
+        if found := self.tidy.first(
+            f"SELECT line, {column} FROM {relation} WHERE length({column}) > {limits.ID_LENGTH} "
+            "ORDER BY line LIMIT 1"
+        ):
+            raise self.error(
+                found[0],
+                f"the {column} {shown(found[1])} has {len(found[1]):,} characters, and the limit "
+                f"is {limits.ID_LENGTH:,}. Shorten it.",
+            )
+
     def note(self, message: str) -> None:
         """Add a remark about this table to the report."""
         self.tidy.report.notes.append(f"{self.label}: {message}")

@@ -24,6 +24,8 @@ def weights(table: Table, options: ReadOptions) -> str | None:
     if not _has_values(table, "weight"):
         return None
     if not _first_misfit(table, "weight", _as_number("weight")):
+        if table.decimal_comma:
+            _refuse_doubtful_points(table)
         return _as_number("weight")
     point, comma = (_convert(table, "weight", partial(_number, decimal=mark)) for mark in ".,")
     either = f"coalesce({point}, {comma})"
@@ -47,6 +49,22 @@ def weights(table: Table, options: ReadOptions) -> str | None:
     raise table.error(
         line, f"the weight {shown(text)} has another decimal mark than those above it. {advice}"
     )
+
+
+def _refuse_doubtful_points(table: Table) -> None:
+    """Where semicolons part the cells, 950 and 1.250 are as likely to be whole numbers."""
+    grouped, bare, line, text = table.tidy.first(
+        "SELECT bool_and(regexp_full_match(weight, ?)), bool_or(NOT contains(weight, '.')), "
+        "min(line) FILTER (contains(weight, '.')), "
+        "arg_min(weight, line) FILTER (contains(weight, '.')) FROM links",
+        r"-?(0|[1-9]\d{0,2}(\.\d{3})?)",
+    )
+    if grouped and bare and line:
+        raise table.error(
+            line,
+            f"the point in the weight {shown(text)} could mark thousands or decimals. "
+            f"Write such weights like {text.replace('.', '')} or {text.replace('.', ',')}.",
+        )
 
 
 def times(table: Table, heading: str, options: ReadOptions) -> tuple[str, Clock] | None:

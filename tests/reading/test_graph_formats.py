@@ -154,3 +154,8 @@ def test_published_files_give_their_known_counts(see, row):
     assert (seen.directed, seen.two_mode) == (directed, bool(row["two_mode"]))
     assert seen.report.rows == int(row["edge_records"])
     assert seen.report.self_loops == int(row["self_loop_records"])
+
+
+def test_a_misspelt_symmetry_is_refused_and_not_read_as_directed(read):
+    with pytest.raises(InputError, match=r"line 1.*'symetric'"):
+        read("%%MatrixMarket matrix coordinate pattern symetric\n2 2 1\n2 1\n", "m.mtx")

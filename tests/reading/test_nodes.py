@@ -51,3 +51,9 @@ def test_a_node_file_finds_its_side(read, saved, links, nodes):
 def test_a_node_file_that_fits_both_sides_is_refused(read, saved):
     with pytest.raises(InputError, match="head the id column 'user' or 'item'"):
         read("user,item\n1,1\n", two_mode=True, nodes=[saved("id,name\n1,Tea\n", "nodes.csv")])
+
+
+def test_a_spreadsheet_error_is_not_an_attribute_to_share(see, saved):
+    nodes = saved("id,city\na,#N/A\nb,#N/A\nc,Oslo\n", "nodes.csv")
+
+    assert see([("a", "c")], nodes=[nodes], attributes=["city"]).features == [("c", "city", "Oslo")]

@@ -101,6 +101,7 @@ def test_a_commented_header_stays_a_comment_with_no_header(read):
 
 def test_ids_that_look_alike_are_pointed_out(see):
     assert "'ANN' and 'Ann' are two nodes" in see([("Ann", "Bob"), ("ANN", "Cy")]).notes
+    assert "are two nodes" in see([("Ann Lee", "Bob"), ("Ann\u00a0Lee", "Cy")]).notes
 
 
 def test_a_first_row_is_a_link_if_its_id_recurs_far_down(read):
@@ -268,3 +269,11 @@ def test_a_line_past_the_limit_is_refused_wherever_it_is(read, monkeypatch):
 
     with pytest.raises(InputError, match="line 2001: the line is longer than the limit"):
         read("1,2\n" * 2000 + f"1,2,{'3' * 300_000}\n")
+
+
+def test_a_row_of_totals_under_numbered_ids_is_no_link(read):
+    seen = read("source,target,weight\n1,2,5\n2,3,5\nTotal,5,10\n")
+
+    assert seen.links == ["1-2", "2-3"]
+    assert str(seen.report.skipped[0]) == "Skipped line 4: a row of totals."
+    assert "Total" in read("source,target\nShell,1\nTotal,1\n").ids

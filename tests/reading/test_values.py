@@ -134,3 +134,13 @@ def test_a_duration_is_given_in_the_unit_of_the_clock():
 def test_an_unclear_duration_is_refused(value):
     with pytest.raises(InputError):
         parse_duration(value, "calendar")
+
+
+def test_a_point_that_could_mark_thousands_is_refused_among_semicolons(read):
+    def weights(*cells):
+        return read(column("weight", *cells).replace("\t", ";")).weights
+
+    with pytest.raises(InputError, match=r"line 3.*like 1250 or 1,250"):
+        weights("950", "1.250")
+    assert weights("950", "1,250") == weights("950", "1.25") == [950, 1.25]
+    assert weights("9.500", "1.250") == [9.5, 1.25]

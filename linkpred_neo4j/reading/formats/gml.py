@@ -21,7 +21,7 @@ def read_gml(graph: Graph, file: File) -> None:
         if key == "graph" and value is None:
             _read_graph(graph, file, tokens)
             if any(token == "graph" for _, token in tokens):
-                graph.tidy.report.notes.append(f"{file.label}: read only the first of its graphs.")
+                graph.note("read only the first of its graphs.")
         elif value is None:
             _record(file, tokens, line, 1)
 

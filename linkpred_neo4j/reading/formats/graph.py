@@ -6,7 +6,6 @@ from collections.abc import Mapping, Sequence
 
 from linkpred_neo4j.errors import InputError
 from linkpred_neo4j.reading import limits
-from linkpred_neo4j.reading.links import check_length
 from linkpred_neo4j.reading.options import ReadOptions
 from linkpred_neo4j.reading.table import Fields, Table, cleaned, shown, text_of
 from linkpred_neo4j.reading.tidy import BATCH, Tidy
@@ -74,6 +73,10 @@ class Graph:
         """Add an edge, whose data become columns."""
         self._add("edges", (line, source, target, _DIRECTIONS[directed], self._fields.cells(data)))
 
+    def note(self, message: str) -> None:
+        """Add a remark about the file to the report."""
+        self._table.note(message)
+
     def check_declared(self, line: int, count: int) -> None:
         """Refuse a file that announces more vertices than the limit."""
         if count > limits.DECLARED_NODES:
@@ -132,7 +135,7 @@ class Graph:
         if unlisted:
             table.note(f"added {unlisted:,} node(s) that links name but the file does not list.")
         if not tidy.first("FROM vertices LIMIT 1"):
-            raise InputError(f"{table.label} holds no nodes. Check that it is the right one.")
+            raise InputError(f"{table.label} holds no nodes. Check that it is the right file.")
 
     def _settle_sides(self, asked: bool) -> bool:
         """Sides count if every edge crosses between them. If asked, sources are side 0."""
@@ -180,10 +183,10 @@ class Graph:
             """
         )[0]:
             renamed = renamed or count
-            check_length(self._table, "named", "id")
-        check_length(self._table, "named", "id")
+            self._table.check_length("named", "id")
+        self._table.check_length("named", "id")
         if renamed:
             (example,) = tidy.first("SELECT min(id) FROM named WHERE ends_with(id, ref || ')')")
-            self._table.note(
+            self.note(
                 f"{renamed:,} nodes share a label, so they have ids such as {shown(example)}."
             )

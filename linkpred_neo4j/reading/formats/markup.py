@@ -70,7 +70,7 @@ def _read_graphml(graph: Graph, file: File, elements: Iterator[Found]) -> None:
         elif element.tag == "graph" and parent.tag == "graphml":
             graph.directed = element.get("edgedefault") == "directed"
             if any(later.tag == "graph" for _, later, _ in elements):
-                graph.tidy.report.notes.append(f"{file.label}: read only the first of its graphs.")
+                graph.note("read only the first of its graphs.")
         elif element.tag in declared:
             values = {}
             for item in element.findall("data"):

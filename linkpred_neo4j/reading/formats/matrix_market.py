@@ -6,14 +6,23 @@ from linkpred_neo4j.reading.files import File
 from linkpred_neo4j.reading.formats.graph import Graph
 from linkpred_neo4j.reading.table import shown
 
+_BANNER = {
+    *("matrixmarket", "matrix", "coordinate", "array", "real", "double", "integer"),
+    *("unsigned-integer", "pattern", "general", "symmetric", "hermitian"),
+}
+
 
 def read_matrix_market(graph: Graph, file: File, two_mode: bool) -> None:
     """Read a square matrix as one-mode, unless `two_mode`, and any other as two-mode."""
     lines = ((line, text.split()) for line, text in file.lines() if text.strip())
     line, banner = next(lines)
     words = {word.lower() for word in banner}
-    if words & {"complex", "vector", "skew-symmetric"}:
-        raise file.error(line, "this kind of matrix is not a network. Give one of real weights.")
+    if unknown := [word for word in banner[1:] if word.lower() not in _BANNER]:
+        raise file.error(
+            line,
+            f"a matrix that is {shown(unknown[0])} is not a network. "
+            "Give a general or symmetric one of real weights.",
+        )
     symmetric, dense = bool(words & {"symmetric", "hermitian"}), "array" in words
     lines = (numbered for numbered in lines if not numbered[1][0].startswith("%"))
     line, sizes = next(lines, (line, []))

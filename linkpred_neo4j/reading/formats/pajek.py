@@ -54,9 +54,7 @@ class _Reader:
         if keyword == "network":
             self.in_network, self.section = self.size is None, ""
             if not self.in_network:
-                self.graph.tidy.report.notes.append(
-                    f"{self.file.label}: read only the first network, not that on line {self.line}."
-                )
+                self.graph.note(f"read only the first network, not that on line {self.line}.")
         elif keyword in (*_PROPERTIES, *_PASSED_OVER):
             self.section, self.title = keyword, rest.strip('"') or keyword
             self.in_network = self.in_network and keyword == "description"
