@@ -5,6 +5,7 @@ from linkpred_neo4j.auditing.duplicates import find_duplicates
 from linkpred_neo4j.auditing.findings import Finding
 from linkpred_neo4j.auditing.graph import Graph
 from linkpred_neo4j.auditing.inactive import find_inactive
+from linkpred_neo4j.auditing.triangles import Triangles
 from linkpred_neo4j.feedback import progress
 from linkpred_neo4j.reading import Tidy
 
@@ -16,12 +17,13 @@ def find_faults(tidy: Tidy) -> list[Finding]:
 
     A node appears once, under the first kind that fits it.
     """
-    finders = (find_bots, find_duplicates, find_inactive)
     found: dict[tuple[int | None, str], Finding] = {}
-    with progress("Auditing", len(finders)) as advance:
+    with progress("Auditing", 3) as advance:
         graph = Graph.of(tidy)
-        for find in finders:
-            for finding in sorted(find(graph), key=lambda each: (each.side, each.node)):
+        triangles = Triangles.of(graph)
+        kinds = find_bots(graph, triangles), find_duplicates(graph, triangles), find_inactive(graph)
+        for findings in kinds:
+            for finding in sorted(findings, key=lambda each: (each.side, each.node)):
                 found.setdefault((finding.key, finding.node), finding)
             advance(1)
     return list(found.values())

@@ -34,7 +34,7 @@ SELECT node, count(*) OVER (
 """
 
 
-def find_bots(graph: Graph) -> Iterator[Finding]:
+def find_bots(graph: Graph, triangles: Triangles) -> Iterator[Finding]:
     """Find the nodes that made many links and show a sign of not having chosen them."""
     makers = _makers(graph)
     suspects = makers & (graph.degree >= MIN_LINKS)
@@ -43,7 +43,6 @@ def find_bots(graph: Graph) -> Iterator[Finding]:
     # The best-linked tenth is enough nodes that bots cannot set the standard.
     keys = np.flatnonzero(makers)
     peers = keys[np.argsort(graph.standing[keys])[: max(MIN_PEERS, int(PEER_SHARE * len(keys)))]]
-    triangles = Triangles.of(graph)
     for sign in (_among_strangers, _picking_blindly, _in_bursts):
         reasons = list(sign(graph, suspects, peers, triangles))
         if len(reasons) <= MAX_FAULTY_SHARE * len(keys):

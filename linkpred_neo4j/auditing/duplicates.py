@@ -26,10 +26,10 @@ NODES_PER_CALL = 5000  # Compiled code does not see Ctrl-C, so it returns often.
 _IGNORED = re.compile(r"[\u0300-\u036f]|(?<!\d) | (?!\d)")
 
 
-def find_duplicates(graph: Graph) -> Iterator[Finding]:
+def find_duplicates(graph: Graph, triangles: Triangles) -> Iterator[Finding]:
     """Find the lesser copy of each: it has fewer links or, on a tie, the later key."""
     yield from _same_names(graph)
-    twins = list(_same_neighbors(graph))
+    twins = list(_same_neighbors(graph, triangles))
     if len(twins) <= MAX_FAULTY_SHARE * len(graph.ids):
         yield from twins
     yield from _same_attribute_values(graph)
@@ -83,9 +83,9 @@ def _same_attribute_values(graph: Graph) -> Iterator[Finding]:
         yield Finding(None, node, 0, "duplicate", _respelled(value, usual), other, TRUST)
 
 
-def _same_neighbors(graph: Graph) -> Iterator[Finding]:
+def _same_neighbors(graph: Graph, triangles: Triangles) -> Iterator[Finding]:
     degree, adjacency = graph.degree, graph.adjacency
-    in_a_group = Triangles.of(graph).clustering >= 0.5
+    in_a_group = triangles.clustering >= 0.5
     keys = np.flatnonzero(degree >= MIN_SHARED)
     for start in range(0, len(keys), NODES_PER_CALL):
         batch = keys[start : start + NODES_PER_CALL]

@@ -6,7 +6,8 @@ from linkpred_neo4j.errors import InputError
 from linkpred_neo4j.feedback import note
 from linkpred_neo4j.learning import effort
 from linkpred_neo4j.learning.evaluation import evaluate, merit
-from linkpred_neo4j.learning.examples import HIDDEN_FRACTION, History
+from linkpred_neo4j.learning.examples import HIDDEN_FRACTION
+from linkpred_neo4j.learning.history import History
 from linkpred_neo4j.learning.scratch import Scratch, scratch_copy
 from linkpred_neo4j.learning.splits import Split
 from linkpred_neo4j.learning.training import INSTEAD, Model, fit
@@ -49,7 +50,7 @@ def train(shelf: Shelf, metric: str, options: Options, seed: int) -> Rows[Evalua
             keep=fitted.append,
         )
         if links <= REFITTED_UP_TO or metric == "hierarchy":
-            fitted.append(fit(scratch, metric, scratch.options, seed))
+            fitted.append(fit(scratch, metric, seed))
         arrays, summary = fitted[-1].for_original(scratch, net, options)
 
     best = max(others, key=merit if ranks else lambda row: row.auc or 0.0)

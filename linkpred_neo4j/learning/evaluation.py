@@ -14,12 +14,11 @@ from linkpred_neo4j.learning import measures
 from linkpred_neo4j.learning.effort import ALL_NON_LINKS
 from linkpred_neo4j.learning.scratch import Scratch
 from linkpred_neo4j.learning.splits import Pairs, Split, some
+from linkpred_neo4j.learning.training import Model, fit
 from linkpred_neo4j.results import Evaluation, Rows
 from linkpred_neo4j.scoring.metrics import metric_named
 from linkpred_neo4j.scoring.pairs import score_pairs
 from linkpred_neo4j.scoring.suggesting import Ranking
-
-Advance = Callable[[float], None]
 
 
 class Measured(NamedTuple):
@@ -76,7 +75,7 @@ def evaluate(
     sample: int = 1000,
     seed: int = 0,
     tell: Callable[[str], None] = lambda message: None,
-    keep: Callable[[Any], None] = lambda model: None,
+    keep: Callable[[Model], None] = lambda model: None,
 ) -> Rows[Evaluation]:
     """Give a row for each metric, in their order. Models are fitted afresh inside each split.
 
@@ -103,16 +102,14 @@ def evaluate(
                     tell(_described(trial, visible, repeats))
                 for metric in metrics:
                     if metric_named(metric).family == "model":
-                        from linkpred_neo4j.learning.training import fit
-
-                        keep(fit(scratch, metric, scratch.options, seed + repeat))
-                    found[metric].append(measure(scratch, trial, metric, top, advance))
+                        keep(fit(scratch, metric, seed + repeat))
+                    found[metric].append(_measure(scratch, trial, metric, top, advance))
     rows = [_summed_up(metric, each) for metric, each in found.items()]
     return Rows(Evaluation, rows, caption=_verdict(rows, top))
 
 
-def measure(
-    scratch: Scratch, trial: Trial, metric: str, top: int, advance: Advance = lambda done: None
+def _measure(
+    scratch: Scratch, trial: Trial, metric: str, top: int, advance: Callable[[float], None]
 ) -> Measured:
     """Measure a metric while the trial's split is hidden. A model must be on the copy's shelf."""
     ranking = Ranking(scratch.scorer, metric, scratch.options, scratch.sides, top)

@@ -1,13 +1,13 @@
 """Examples to learn from: links are hidden, and Cypher describes them among pairs that are none."""
 
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from linkpred_neo4j.feedback import progress
+from linkpred_neo4j.learning.history import History
 from linkpred_neo4j.learning.scratch import Scratch
 from linkpred_neo4j.learning.splits import Keys, Pairs, Split, codes, some
 from linkpred_neo4j.scoring.features import Recipe
@@ -15,9 +15,6 @@ from linkpred_neo4j.scoring.questions import Question
 
 HIDDEN_FRACTION = 0.1
 MOST_ROUNDS = 10
-# With times: the fractions of the links that came before each cut, and how many more label it.
-CUTS, WINDOW = (0.6, 0.7, 0.8, 0.9), 0.2
-FEWEST_NEW_LINKS = 50
 
 # A ranking learns from nodes with a hidden link, and the pair model from hidden links.
 FEWEST = {"learned": 300, "learned_pairs": 1_000}
@@ -28,45 +25,10 @@ NON_LINKS_PER_LINK = 2
 # Besides its shortlist, so that a ranking has also seen what distant nodes look like.
 STRANGERS_PER_NODE = 5
 
-_FIRST_TIMES = """
-SELECT min(time) AS first FROM events
-GROUP BY least(source, target), greatest(source, target) HAVING first IS NOT NULL
-"""
-
 
 class Examples(NamedTuple):
     features: NDArray[np.float32]
     linked: NDArray[np.bool_]
-
-
-@dataclass(frozen=True)
-class History:
-    """The times at which pairs were first linked."""
-
-    firsts: NDArray[np.float64]
-
-    @classmethod
-    def of(cls, scratch: Scratch) -> "History | None":
-        """Give None unless the times set enough links apart from earlier ones to learn from.
-
-        Nor are times of use if a stray late date makes every other event ancient.
-        """
-        history = cls(np.array([first for (first,) in scratch.tidy.rows(_FIRST_TIMES)]))
-        if not len(history.firsts):
-            return None
-        newest, late = scratch.tidy.first("SELECT max(time), quantile_disc(time, 0.99) FROM events")
-        if newest - late > history.span:
-            return None
-        later = scratch.time_split(history.time_at(CUTS[0]))
-        return history if len(later.hidden) >= FEWEST_NEW_LINKS else None
-
-    def time_at(self, fraction: float) -> float:
-        return float(np.quantile(self.firsts, min(fraction, 1), method="lower"))
-
-    @property
-    def span(self) -> float:
-        """The length of the history, taking no notice of a few wrong dates at either end."""
-        return self.time_at(0.99) - self.time_at(0.01) or self.time_at(1) - self.time_at(0)
 
 
 def gather(
@@ -75,7 +37,7 @@ def gather(
     """Hide links round by round, so that no example's features have seen its own link."""
     affordable = STEPS / _steps_for_one(scratch, recipe)
     wanted = int(np.clip(affordable, FEWEST[recipe.metric], MOST[recipe.metric]))
-    splits = list(_timed_rounds(scratch, history)) if history else []
+    splits = history.rounds(scratch) if history else []
     choose = _nodes_to_rank_for if recipe.metric == "learned" else _pairs_to_judge
     found, done = [], 0
     with progress("Working out features", wanted) as advance:
@@ -104,12 +66,6 @@ def _steps_for_one(scratch: Scratch, recipe: Recipe) -> float:
     sources = scratch.keys(0)
     chance = 1 - (1 - HIDDEN_FRACTION) ** degrees[sources]
     return float(np.average((two_hops + 100 * degrees)[sources], weights=chance)) * dearness
-
-
-def _timed_rounds(scratch: Scratch, history: History) -> Iterator[Split]:
-    windows = {history.time_at(cut): history.time_at(cut + WINDOW) for cut in CUTS}
-    splits = (scratch.time_split(cut, until) for cut, until in windows.items())
-    return (split for split in splits if len(split.hidden))
 
 
 def _random_rounds(scratch: Scratch, random: np.random.Generator) -> Iterator[Split]:

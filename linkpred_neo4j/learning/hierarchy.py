@@ -21,8 +21,8 @@ def check_fits(shelf: Shelf) -> None:
 def fit_hierarchy(scratch: Scratch, seed: int) -> dict[str, Any]:
     """Sample dendrograms of the visible links, and give the arrays for `Shelf.save_model`.
 
-    `ids` names the nodes as the copy does. For the real network, replace it with
-    `scratch.real_ids()`. Only who is linked counts: not direction, strengths or attributes.
+    `ids` names the nodes as the copy does. Only who is linked counts: not direction, strengths
+    or attributes.
     """
     keys = np.union1d(*(scratch.keys(side) for side in scratch.sides))
     sampled = sample_dendrograms(len(keys), np.searchsorted(keys, scratch.pairs()), seed=seed)

@@ -7,7 +7,8 @@ import numpy as np
 
 from linkpred_neo4j.errors import InputError
 from linkpred_neo4j.feedback import progress
-from linkpred_neo4j.learning.examples import History, gather
+from linkpred_neo4j.learning.examples import gather
+from linkpred_neo4j.learning.history import History
 from linkpred_neo4j.learning.scratch import Scratch
 from linkpred_neo4j.scoring.features import Recipe
 from linkpred_neo4j.scoring.options import Options
@@ -37,7 +38,7 @@ class Model(NamedTuple):
         return Model(arrays, summary)
 
 
-def fit(scratch: Scratch, metric: str, options: Options, seed: int) -> Model:
+def fit(scratch: Scratch, metric: str, seed: int) -> Model:
     """Fit a model, and keep it on the copy's shelf so that the copy can be scored with it.
 
     Raises:
@@ -46,12 +47,12 @@ def fit(scratch: Scratch, metric: str, options: Options, seed: int) -> Model:
     if metric == "hierarchy":
         from linkpred_neo4j.learning.hierarchy import fit_hierarchy
 
-        arrays, about = Model(fit_hierarchy(scratch, seed), {})
+        arrays, about = Model(fit_hierarchy(scratch, seed), summary={})
     else:
         arrays, about = _fit_trees(scratch, metric, seed)
     net = scratch.scorer.net
     summary = {"made": now(), "sides": list(scratch.sides), "wins": False, **about}
-    summary["options"] = trained_options(net, options)
+    summary["options"] = trained_options(net, scratch.options)
     scratch.scorer.shelf.save_model(net, metric, arrays, summary)
     return Model(arrays, summary)
 

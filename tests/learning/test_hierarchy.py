@@ -22,7 +22,7 @@ def trained(network):
     """Store a model as `train` does, without its comparison with every other metric."""
     shelf = network._shelf
     with scratch_copy(shelf, PLAIN) as scratch:
-        model = fit(scratch, "hierarchy", PLAIN, seed=0).for_original(scratch, shelf.net, PLAIN)
+        model = fit(scratch, "hierarchy", seed=0).for_original(scratch, shelf.net, PLAIN)
     shelf.save_model(shelf.net, "hierarchy", *model)
     return model.arrays
 

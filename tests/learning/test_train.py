@@ -12,6 +12,7 @@ from typer.testing import CliRunner
 import linkpred_neo4j as lp
 from linkpred_neo4j.cli import app
 from linkpred_neo4j.learning import contest, examples
+from linkpred_neo4j.learning.history import History
 from linkpred_neo4j.learning.scratch import scratch_copy
 from linkpred_neo4j.learning.training import fit
 from linkpred_neo4j.scoring.options import PLAIN
@@ -79,7 +80,7 @@ def test_nothing_is_learned_from_a_random_graph(graph_of):
 
 def test_the_seed_decides_the_model(graph_of):
     with scratch_copy(graph_of(opposites())._shelf, PLAIN) as scratch:
-        first, again, other = (fit(scratch, "learned", PLAIN, seed).arrays for seed in (1, 1, 2))
+        first, again, other = (fit(scratch, "learned", seed).arrays for seed in (1, 1, 2))
 
     assert first == again != other
 
@@ -182,4 +183,4 @@ def test_times_are_used_only_if_they_tell_a_history(graph_of, time_of, used):
     net = graph_of(pandas.DataFrame(events, columns=["source", "target", "time"]), time="time")
 
     with scratch_copy(net._shelf, PLAIN) as scratch:
-        assert bool(examples.History.of(scratch)) == used
+        assert bool(History.of(scratch)) == used
