@@ -3,7 +3,6 @@
 import math
 from collections import Counter
 from importlib.metadata import distribution
-from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -33,7 +32,14 @@ class Look(NamedTuple):
     side: int
 
 
-_MARKERS, _SHAPES = "osD", ("dot", "square", "diamond")
+class Stroke(NamedTuple):
+    """A link's quadratic curve, as start, bend and end, and the corners of any arrowhead."""
+
+    curve: layout.Points
+    head: layout.Points
+
+
+_MARKERS = "osD"
 
 
 class GraphPicture(Picture):
@@ -66,25 +72,29 @@ class GraphPicture(Picture):
         number = {key: place for place, key in enumerate(self._places)}
         nodes = [
             {
-                "id": number[key],
                 "text": self._labels[key],
                 "box": self._boxes.get(key),
                 "key": key.id,
                 "name": self.scene.names[key],
-                "x": x,
-                "y": -y,
-                "size": self._radii[key],
-                "shape": _SHAPES[key.side],
-                "color": {"background": self._look(key).colour, "border": style.INK},
+                "place": place,
+                "radius": self._radii[key],
+                "side": key.side,
+                "colour": self._look(key).colour,
             }
-            for key, (x, y) in self._places.items()
+            for key, place in self._places.items()
         ]
-        links = [[number[a], number[b], self._has_arrow((a, b))] for a, b in self.scene.links]
-        predictions = [self._for_page(one, number) for one in self.scene.predictions]
+        links = [self._link_for_page(link, number) for link in self.scene.links]
+        predictions = [self._prediction_for_page(one, number) for one in self.scene.predictions]
         graph = {"nodes": nodes, "links": links, "predictions": predictions, "size": self._size}
-        return self._page("graph.html", library=_vis_network(), graph=graph, looks=self._looks())
+        return self._page("graph.html", library=_d3(), graph=graph, looks=self._looks())
 
-    def _for_page(self, one: Prediction, number: dict[Key, int]) -> dict[str, Any]:
+    def _link_for_page(
+        self, link: Link, number: dict[Key, int], predicted: bool = False
+    ) -> dict[str, Any]:
+        curve, head = (points.round(1).tolist() for points in self._stroke(link, predicted))
+        return {"from": number[link[0]], "to": number[link[1]], "curve": curve, "head": head}
+
+    def _prediction_for_page(self, one: Prediction, number: dict[Key, int]) -> dict[str, Any]:
         rest = one.evidence[EVIDENCE_LISTED:]
         evidence = [
             [piece.via_name or piece.via, cell_text(piece.contribution), piece.note]
@@ -94,11 +104,7 @@ class GraphPicture(Picture):
             total = sum(piece.contribution for piece in rest)
             evidence.append([f"{len(rest):,} more", cell_text(total), ""])
         paths = [(one.source, *route, one.target) for route in one.routes]
-        return {
-            "from": number[one.source],
-            "to": number[one.target],
-            "arrows": {"to": self.scene.directed},
-            "smooth": {"enabled": not self.scene.focus, "type": "curvedCW", "roundness": CURVE},
+        return self._link_for_page((one.source, one.target), number, predicted=True) | {
             "score": cell_text(one.row.score),
             "metric": one.row.metric,
             "evidence": evidence,
@@ -123,8 +129,19 @@ class GraphPicture(Picture):
     def _looks(self) -> list[Look]:
         return list(dict.fromkeys(map(self._look, self._places)))
 
-    def _has_arrow(self, link: Link) -> bool:
-        return self.scene.directed and all(key.side != ATTRIBUTE for key in link)
+    def _stroke(self, link: Link, predicted: bool) -> Stroke:
+        start, end = (np.array(self._places[key]) for key in link)
+        curve = CURVE if predicted and not self.scene.focus else 0
+        bend = (start + end) / 2 + (end - start)[::-1] * (curve, -curve)
+        if self.scene.focus and start[0] * end[0] >= 0:
+            # Along one side of the ring, a straight link would graze the nodes in between.
+            bend[0] *= 1 - min(0.9, abs(start[1] - end[1]) / 300 + 0.15)
+        head = []
+        if self.scene.directed and all(key.side != ATTRIBUTE for key in link):
+            along = (end - bend) / (np.linalg.norm(end - bend) or 1)
+            tip, across = end - along * self._radii[link[1]], along[::-1] * (2.2, -2.2)
+            head = [tip, tip - 6 * along + across, tip - 6 * along - across]
+        return Stroke(np.array([start, bend, end]), np.array(head))
 
     def _draw(self) -> Figure:
         scene = self.scene
@@ -132,15 +149,14 @@ class GraphPicture(Picture):
         figure, axes = style.sheet(points.min(axis=0) - 14, points.max(axis=0) + 14)
         # The more links there are, the fainter each must be for the picture to stay light.
         weight = min(1.0, max(0.2, (60 / max(len(scene.links), 1)) ** 0.35))
-        self._draw_links(axes, scene.links, style.GREY, linewidths=weight, alpha=0.3 + 0.6 * weight)
+        self._draw_links(axes, scene.links, linewidths=weight, alpha=0.3 + 0.6 * weight)
         best = max((one.row.score for one in scene.predictions), default=1)
         self._draw_links(
             axes,
             [(one.source, one.target) for one in scene.predictions],
-            style.VERMILION,
+            predicted=True,
             linewidths=[0.8 + 1.2 * one.row.score / best for one in scene.predictions] or 1,
             linestyles=[DASHES],
-            curve=0 if scene.focus else CURVE,
         )
         handles = []
         for look in self._looks():
@@ -178,22 +194,14 @@ class GraphPicture(Picture):
         return figure
 
     def _draw_links(
-        self, axes: Axes, links: list[Link], colour: str, curve: float = 0, **stroke: Any
+        self, axes: Axes, links: list[Link], predicted: bool = False, **pen: Any
     ) -> None:
-        curves, heads = [], []
-        for link in links:
-            start, end = (np.array(self._places[key]) for key in link)
-            bend = (start + end) / 2 + (end - start)[::-1] * (curve, -curve)
-            if self.scene.focus and start[0] * end[0] >= 0:
-                # Along one side of the ring, a straight link would graze the nodes in between.
-                bend[0] *= 1 - min(0.9, abs(start[1] - end[1]) / 300 + 0.15)
-            curves.append(Curve([start, bend, end], [Curve.MOVETO, Curve.CURVE3, Curve.CURVE3]))
-            if self._has_arrow(link):
-                along = (end - bend) / (np.linalg.norm(end - bend) or 1)
-                tip, across = end - along * self._radii[link[1]], along[::-1] * (2.2, -2.2)
-                heads.append([tip, tip - 6 * along + across, tip - 6 * along - across])
-        axes.add_collection(PathCollection(curves, facecolors="none", edgecolors=colour, **stroke))
-        axes.add_collection(PolyCollection(heads, facecolors=colour, alpha=stroke.get("alpha")))
+        colour = style.VERMILION if predicted else style.GREY
+        strokes = [self._stroke(link, predicted) for link in links]
+        curves = [Curve(one.curve, [Curve.MOVETO, Curve.CURVE3, Curve.CURVE3]) for one in strokes]
+        heads = [one.head for one in strokes if len(one.head)]
+        axes.add_collection(PathCollection(curves, facecolors="none", edgecolors=colour, **pen))
+        axes.add_collection(PolyCollection(heads, facecolors=colour, alpha=pen.get("alpha")))
 
     def _draw_labels(self, axes: Axes) -> None:
         backing = {"facecolor": "white", "edgecolor": "none", "alpha": 0.7, "pad": 0.3}
@@ -205,7 +213,6 @@ class GraphPicture(Picture):
                 axes.text(box.right + 8, y, cell_text(row.score), color=style.MUTED, **written)
 
 
-def _vis_network() -> str:
-    """Read the graph library from pyvis, which is slow to import and is needed for nothing else."""
-    script = distribution("pyvis").locate_file("pyvis/lib/vis-9.1.2/vis-network.min.js")
-    return Path(str(script)).read_text("utf-8").partition("//# sourceMappingURL")[0]
+def _d3() -> str:
+    """Read D3 from mpld3, without importing that and with it pyplot."""
+    return distribution("mpld3").locate_file("mpld3/js/d3.v5.min.js").read_text(encoding="utf-8")

@@ -27,18 +27,38 @@ def page(chromium, address):
     assert not troubles
 
 
+def middle(drawn):
+    box = drawn.bounding_box()
+    return box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
+
+
+def node(page, name):
+    return page.locator(".node", has_text=name)
+
+
 def test_a_click_on_a_predicted_link_shows_why_with_names_as_text(page):
-    middle = page.evaluate("""() => {
-        const [a, b] = ["from", "to"].map((end) => network.getPosition(graph.predictions[0][end]));
-        return network.canvasToDOM({x: (a.x + b.x) / 2, y: (a.y + b.y) / 2});
+    on_the_link = page.locator(".predicted .curve").first.evaluate("""(curve) => {
+        const {x, y} = curve.getPointAtLength(curve.getTotalLength() / 2)
+            .matrixTransform(curve.getScreenCTM());
+        return [x, y];
     }""")
 
-    page.mouse.click(middle["x"], middle["y"])
+    page.mouse.click(*on_the_link)
 
     assert page.inner_text("#why h2") == "Ann – Zoë"
     cells = page.locator("#why td").all_inner_texts()
     assert cells == ["Bob", "0.5000", "2 links", MARKUP, "0.3333", "3 links"]
     assert page.locator("img").count() == 0
+    assert page.locator(".label.faded").all_text_contents() == ["Dan"]
+
+
+def test_a_click_on_a_node_picks_it_out_and_one_beside_it_undoes_that(page):
+    node(page, "Dan").click()
+    assert page.locator("#predictions button").all_text_contents() == ["Ann – Dan0.3333"]
+    assert page.locator(".label.faded").count() == 2
+
+    page.mouse.click(2, 2)
+    assert page.locator(".faded").count() == 0
 
 
 def test_a_search_ignores_case_and_accents_and_goes_to_the_node(page):
@@ -46,16 +66,14 @@ def test_a_search_ignores_case_and_accents_and_goes_to_the_node(page):
 
     assert page.locator("#found button").all_inner_texts() == ["Zoë"]
     assert page.locator("#predictions button").count() == 1
-    assert page.evaluate("network.getViewPosition()") == pytest.approx(
-        page.evaluate("network.getPosition(graph.predictions[0].to)"), abs=1
-    )
+    assert middle(node(page, "Zoë")) == pytest.approx(middle(page.locator("#graph")), abs=1)
 
 
 def test_the_wheel_zooms(page):
-    before = page.evaluate("network.getScale()")
+    before = node(page, "Ann").bounding_box()["width"]
 
     page.mouse.move(300, 300)
     page.mouse.wheel(0, -300)
 
     page.evaluate("new Promise((done) => setTimeout(done, 200))")
-    assert page.evaluate("network.getScale()") > before
+    assert node(page, "Ann").bounding_box()["width"] > before
