@@ -38,6 +38,8 @@ class ServerFolder:
     def __init__(self, path: Path) -> None:
         self.path = path
         self.log = path / "logs" / "console.log"
+        # Browser is unpacked here. The system's own would be littered, or emptied under it.
+        self.temporary = path / "tmp"
         self.password_file = path / "password"
         self._record_file = path / "server.json"
 

@@ -42,11 +42,13 @@ def launch(
     last = folder.record()
     bolt_port, http_port = _free_ports([last.bolt_port, last.http_port] if last else [0, 0])
     record = folder.save(Record(version, bolt_port, http_port))
-    for name in ("conf", "import", "logs"):
+    shutil.rmtree(folder.temporary, ignore_errors=True)  # What a killed server left.
+    for name in ("conf", "import", "logs", folder.temporary.name):
         (folder.path / name).mkdir(exist_ok=True)
     conf = folder.path / "conf"
     write_private(conf / "neo4j.conf", config.neo4j_conf(record, page_cache, settings))
-    options = [*config.JAVA_OPTIONS, "-cp", os.pathsep.join(map(str, class_path))]
+    options = [*config.JAVA_OPTIONS, f"-Djava.io.tmpdir={folder.temporary}"]
+    options += ["-cp", os.pathsep.join(map(str, class_path))]
     _write_arguments(conf / "java.args", options)
     _ensure_password(folder)
 

@@ -134,6 +134,10 @@ def test_it_is_private_and_out_of_the_terminals_reach(server):
     assert os.getsid(server.status().pid) != os.getsid(0)
 
 
+def test_its_temporary_files_stay_in_its_own_folder(server):
+    assert list((server.home / "server" / "tmp").glob("jetty-*"))
+
+
 def test_finding_a_running_server_imports_nothing_heavy(server):
     found = subprocess.run(start_command(server), capture_output=True, text=True, check=True)
 
