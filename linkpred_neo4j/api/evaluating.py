@@ -66,9 +66,9 @@ class Evaluating(NetworkBase):
         sample = None if sample is None else check_count("--sample", sample, 10**9)
         seed = check_seed(seed)
         if plot is not None:
-            from linkpred_neo4j import drawing
+            from linkpred_neo4j.drawing import check_format
 
-            drawing.check_format(plot)
+            check_format(plot)
         names = many(metric)
         metrics, cut = self._metrics_to_evaluate(names, chosen), self._cut(after)
         given = None
@@ -97,7 +97,9 @@ class Evaluating(NetworkBase):
         if not names:
             rows.sort(key=evaluation.merit, reverse=True)
         if plot is not None:
-            drawing.plot_evaluation(rows, plot)
+            from linkpred_neo4j.drawing.evaluation import EvaluationPicture
+
+            EvaluationPicture(rows).save(plot)
         return rows
 
     def _metrics_to_evaluate(self, names: Sequence[str], options: Options) -> list[Metric]:

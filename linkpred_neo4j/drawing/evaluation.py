@@ -1,16 +1,12 @@
 """Compares metrics: a panel for each measure, a bar for each metric."""
 
-import math
-import os
-from collections.abc import Sequence
-from typing import Any
-
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
 from linkpred_neo4j.drawing import style
 from linkpred_neo4j.drawing.picture import Picture
+from linkpred_neo4j.results import Evaluation, Rows
 
 MEASURES = {
     "auc": "AUC",
@@ -21,20 +17,12 @@ MEASURES = {
 }
 
 
-def plot_evaluation(rows: Sequence[Any], path: str | os.PathLike[str] | None = None) -> Picture:
-    """Draw the rows of `evaluate`, and save the picture if there is a `path`."""
-    picture = EvaluationPicture(rows)
-    if path is not None:
-        picture.save(path)
-    return picture
-
-
 class EvaluationPicture(Picture):
-    def __init__(self, rows: Sequence[Any]) -> None:
-        self._rows = list(rows)
-        spread = any(_number(row, f"{one}_spread") for row in rows for one in MEASURES)
+    def __init__(self, rows: Rows[Evaluation]) -> None:
+        self._rows = rows
+        spread = any(getattr(row, f"{one}_spread") for row in rows for one in MEASURES)
         remarks = [
-            getattr(rows, "caption", ""),
+            rows.caption,
             "The best of each measure is darker.",
             "Whiskers show the spread, either side of the mean." if spread else "",
         ]
@@ -54,9 +42,9 @@ class EvaluationPicture(Picture):
 
     def _draw_panel(self, axes: Axes, measure: str) -> None:
         bars = [
-            (place, value, _number(row, f"{measure}_spread") or 0.0)
+            (place, value, getattr(row, f"{measure}_spread") or 0.0)
             for place, row in enumerate(self._rows)
-            if (value := _number(row, measure)) is not None
+            if (value := getattr(row, measure)) is not None
         ]
         best = max((value for _, value, _ in bars), default=0)
         reach = max((value + spread for _, value, spread in bars), default=0) or 1
@@ -78,8 +66,3 @@ class EvaluationPicture(Picture):
         axes.spines[["top", "right"]].set_visible(False)
         axes.tick_params(axis="x", labelsize=8)
         axes.tick_params(axis="y", length=0)
-
-
-def _number(row: Any, field: str) -> float | None:
-    value = getattr(row, field)
-    return None if value is None or math.isnan(value) else float(value)

@@ -182,12 +182,10 @@ class Gatherer:
     def _explain(self, row: Suggestion) -> Prediction:
         source, target = Key(self._sides[0], row.node), Key(self._sides[1], row.candidate)
         self._names[target] = row.candidate_name or row.candidate
+        first, second = (Node(k.id, k.side, self._names.get(k), True) for k in (source, target))
 
         def explain(metric: Metric) -> list[Evidence]:
-            ends = (Node(key.id, key.side, self._names.get(key), True) for key in (source, target))
-            return pairs.explain(self._scorer, next(ends), next(ends), metric.name, self._options)[
-                0
-            ]
+            return pairs.explain(self._scorer, first, second, metric.name, self._options)[0]
 
         if row.metric != self._metric.name:  # A fallback.
             return Prediction(source, target, row, [], self._routes([[id] for id in row.via]))

@@ -3,6 +3,7 @@
 import math
 from collections import Counter
 from importlib.metadata import distribution
+from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -215,4 +216,5 @@ class GraphPicture(Picture):
 
 def _d3() -> str:
     """Read D3 from mpld3, without importing that and with it pyplot."""
-    return distribution("mpld3").locate_file("mpld3/js/d3.v5.min.js").read_text(encoding="utf-8")
+    script = distribution("mpld3").locate_file("mpld3/js/d3.v5.min.js")
+    return Path(str(script)).read_text("utf-8")

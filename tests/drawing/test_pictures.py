@@ -12,8 +12,8 @@ from matplotlib.backends.backend_agg import FigureCanvasAgg
 from PIL import Image
 
 import linkpred_neo4j as lp
-from linkpred_neo4j.drawing import plot_evaluation, style
-from linkpred_neo4j.drawing.evaluation import MEASURES
+from linkpred_neo4j.drawing import style
+from linkpred_neo4j.drawing.evaluation import MEASURES, EvaluationPicture
 
 FRIENDS = "Ann-Bob Bob-Zoe Ann-Hub Hub-Eve Hub-Dan Hub-Kim Ann-Kim Zoe-Far"
 
@@ -226,7 +226,9 @@ def test_an_evaluation_shows_each_metric_and_skips_what_was_not_measured(tmp_pat
         values = dict.fromkeys(MEASURES, value) | {"ndcg": None}
         return SimpleNamespace(metric=metric, **values, **{f"{m}_spread": spread for m in MEASURES})
 
-    picture = plot_evaluation([row("katz", 0.625, 0.1), row("l3", 0.75, None)], tmp_path / "e.svg")
+    rows = [row("katz", 0.625, 0.1), row("l3", 0.75, None)]
+    picture = EvaluationPicture(lp.Rows(lp.Evaluation, rows))
+    picture.save(tmp_path / "e.svg")
 
     texts = texts_in(tmp_path / "e.svg")
     assert [texts.count(text) for text in ("katz", "l3", "0.625", "0.750")] == [1, 1, 4, 4]
