@@ -1,28 +1,20 @@
 """Write cli.md from the commands themselves: `python docs/make_reference.py`."""
 
 import inspect
-import re
 from pathlib import Path
 
 import typer
 
 from linkpred_neo4j.cli import app
+from linkpred_neo4j.cli.helping import entries
 
 SHARED = ("Scoring", "Output", "Server")
 PAGE = Path(__file__).with_name("cli.md")
 
 
-def row(option, annotation) -> str:
-    if option.param_type_name == "argument":
-        shown = option.name.upper()
-    else:
-        shown = ", ".join([*option.opts, *option.secondary_opts])
-        listed = re.search(r"Literal\[(.*?)\]", repr(annotation))
-        choices = listed and listed[1].replace("'", "").replace(", ", "\\|")
-        shown += "" if option.is_flag else f" {option.metavar or choices or option.name.upper()}"
-    default = option.show_default if isinstance(option.show_default, str) else option.default
-    default = "" if default is None or default is False else "on" if default is True else default
-    return f"| `{shown}` | {(option.help or '').replace('<', '&lt;')} | {default} |"
+def row(entry) -> str:
+    term, meaning = entry.term.replace("|", "\\|"), entry.meaning.replace("<", "&lt;")
+    return f"| `{term}` | {meaning} | {entry.default} |"
 
 
 def table(rows) -> list[str]:
@@ -42,23 +34,20 @@ def reference() -> str:
         "`linkpred-neo4j --install-completion` sets up completion for your shell.",
         "",
     ]
-    shared = {panel: {} for panel in SHARED}
+    shared = dict.fromkeys(SHARED)
     for name, command in commands.items():
         about, _, example = inspect.cleandoc(command.help).partition("Example: ")
         lines += [f"## {name}", "", about.strip(), "", f"    {example}", ""]
-        own = []
-        for option in command.params:
-            text = row(option, command.callback.__annotations__[option.name])
-            if option.rich_help_panel in shared:
-                shared[option.rich_help_panel].setdefault(option.name, text)
-            else:
-                own.append(text)
-        panels = [one for one in SHARED if one in {o.rich_help_panel for o in command.params}]
+        found = entries(command, command.params)
+        own = [row(one) for one in found if one.section not in SHARED]
+        panels = [panel for panel in SHARED if any(one.section == panel for one in found)]
+        for panel in panels:
+            shared[panel] = [row(one) for one in found if one.section == panel]
         lines += table(own) if own else []
         links = ", ".join(f"[{panel.lower()}](#{panel.lower()}-options)" for panel in panels)
         lines += [f"Shared options: {links}.", ""] if panels else []
     for panel, options in shared.items():
-        lines += [f"## {panel} options", "", *table(options.values())]
+        lines += [f"## {panel} options", "", *table(options)]
     return "\n".join(lines)
 
 

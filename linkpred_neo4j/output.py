@@ -16,11 +16,10 @@ from pathlib import Path
 from typing import BinaryIO, Literal, cast
 
 from linkpred_neo4j.errors import InputError
+from linkpred_neo4j.feedback import make_way
 
 Format = Literal["json", "jsonl", "csv", "tsv", "parquet"]
-Rows = Iterable[Mapping[str, object]]
-
-LIST_SEPARATOR = "; "
+Records = Iterable[Mapping[str, object]]
 
 _EXTENSIONS: dict[str, Format] = {
     ".csv": "csv",
@@ -45,7 +44,7 @@ def format_of(path: Path, *others: str) -> Format:
     return _EXTENSIONS[suffix]
 
 
-def write_rows(rows: Rows, fields: Sequence[str], format: Format, path: Path | None) -> None:
+def write_rows(rows: Records, fields: Sequence[str], format: Format, path: Path | None) -> None:
     """Stream the given fields of each row to `path`, or to standard output if it is None."""
     if format == "parquet":
         _write_parquet(rows, fields, path)
@@ -77,6 +76,7 @@ def whole_file(path: Path | None) -> Iterator[BinaryIO]:
     """
     try:
         if path is None or str(path) in ("-", "/dev/stdout"):
+            make_way()
             sys.stdout.flush()
             yield sys.stdout.buffer
             sys.stdout.buffer.flush()
@@ -145,11 +145,11 @@ def _array(objects: Iterable[str]) -> Iterator[str]:
 
 def _csv_cell(value: object) -> object:
     if isinstance(value, list | tuple):
-        value = LIST_SEPARATOR.join(map(str, value))
+        value = "; ".join(map(str, value))
     return guard_formula(value) if isinstance(value, str) else value
 
 
-def _csv_lines(rows: Rows, fields: Sequence[str], separator: str) -> Iterator[str]:
+def _csv_lines(rows: Records, fields: Sequence[str], separator: str) -> Iterator[str]:
     line = io.StringIO()
     plain = csv.writer(line, delimiter=separator)
     quoted = csv.writer(line, delimiter=separator, quoting=csv.QUOTE_NONNUMERIC)
@@ -164,7 +164,7 @@ def _csv_lines(rows: Rows, fields: Sequence[str], separator: str) -> Iterator[st
         line.truncate()
 
 
-def _write_parquet(rows: Rows, fields: Sequence[str], path: Path | None) -> None:
+def _write_parquet(rows: Records, fields: Sequence[str], path: Path | None) -> None:
     from linkpred_neo4j.reading.parquet import write_parquet
 
     with _maybe_packed(path, False) as stream:

@@ -3,12 +3,16 @@
 import csv
 import inspect
 import json
+import os
+import re
 import subprocess
 import sys
+from importlib.metadata import version
 from math import log
 
 import pytest
 import typer
+from typer.testing import CliRunner
 
 import linkpred_neo4j as lp
 from linkpred_neo4j.cli import app
@@ -103,6 +107,109 @@ def test_a_closed_pipe_ends_the_command_quietly(graph_of, name, cli_environment)
         assert command.stderr.read() == b""
 
 
+def test_two_different_names_for_one_thing_are_refused(graph_of, ask, name):
+    network = graph_of("a-b")
+
+    assert f"Both 'other' and --network {name!r}" in ask("drop", "other", fails=True).stderr
+    assert network.info().links == 1
+
+
+def test_a_query_is_written_to_a_file_in_the_form_that_its_name_asks_for(graph_of, ask, tmp_path):
+    graph_of("a-b")
+
+    for file in ("q.cypher", "q.json"):
+        ask("query", "--output", tmp_path / file)
+
+    cypher = json.loads((tmp_path / "q.json").read_text("utf-8"))["cypher"]
+    assert cypher in (tmp_path / "q.cypher").read_text("utf-8")
+
+
+def test_a_clean_audit_says_so(graph_of):
+    assert graph_of("a-b b-c").audit().caption.startswith("Found no duplicate")
+
+
+def test_a_login_without_a_server_is_not_sent_to_the_local_one():
+    with pytest.raises(lp.InputError, match="no server"):
+        lp.connect(auth=("neo4j", "secret"))
+
+
+def test_info_notices_an_edit_that_keeps_the_number_of_relationships(graph_of, cypher):
+    network = graph_of("a-b b-c d-e")
+    label = network.info().labels[0]
+    cypher(
+        f"MATCH (:{label} {{id: 'd'}})-[old]-(), (a:{label} {{id: 'a'}})--(b) "
+        "DELETE old CREATE (b)-[:LINK]->(a)"
+    )
+
+    assert network.info().links == 2
+    assert network.info(quick=True).links == 2
+    assert network.score("a", "c") == 1 / 2
+
+
+# The bar has no delay here, and the command waits for it: so the test rests on no timing.
+WITH_A_BAR = """
+from linkpred_neo4j import feedback
+from linkpred_neo4j.cli import main
+from linkpred_neo4j.cli.app import command
+from linkpred_neo4j.cli.printing import say
+
+feedback.QUIET_SECONDS = 0
+
+@command()
+def work():
+    if feedback._bar:
+        feedback._bar._delay.join()
+    with feedback.progress("Counting", 2) as advance:
+        advance(1)
+        feedback.note("A note.")
+        say("A result.")
+        advance(1)
+
+main()
+"""
+
+
+def test_a_terminal_gets_a_bar_that_makes_way_for_notes_and_results():
+    screen, terminal = pytest.importorskip("pty").openpty()
+    words, env = [sys.executable, "-c", WITH_A_BAR, "work"], os.environ | {"TERM": "xterm"}
+
+    with os.fdopen(screen, "rb", buffering=0) as reader, os.fdopen(terminal, "wb") as writer:
+        subprocess.run(words, env=env, stdout=writer, stderr=writer, check=True)
+        written = b""
+        while b"A result." not in written:
+            written += reader.read(4096)
+
+    assert b"Working" in written and b"Counting" in written and b"50%" in written
+    # What stays of a line is what follows its last erasure.
+    lines = [line.rpartition("\x1b[2K")[2] for line in written.decode().splitlines()]
+    assert {"A note.", "A result."} <= set(lines)
+
+
+def test_a_pipe_gets_no_bar():
+    done = subprocess.run(
+        [sys.executable, "-c", WITH_A_BAR, "work"], capture_output=True, text=True
+    )
+
+    assert (done.stdout, done.stderr) == ("A result.\n", "A note.\n")
+
+
+def test_help_names_each_value_and_gives_flags_none():
+    shown = CliRunner().invoke(app, ["suggest", "--help"]).output
+
+    for term in ("NODES...", "-m, --metric METRIC", "--top N", "--all", "--side source|target"):
+        assert re.search(f"^  {re.escape(term)}  ", shown, re.MULTILINE), term
+
+
+def test_the_version_is_shown():
+    assert version("linkpred-neo4j") in CliRunner().invoke(app, ["--version"]).output
+
+
+def test_a_shell_completes_the_names_of_metrics(cli):
+    typed = {"COMP_WORDS": "linkpred-neo4j suggest -m ja", "COMP_CWORD": "3"}
+
+    assert cli(env=typed | {"_LINKPRED_NEO4J_COMPLETE": "complete_bash"}).stdout == "jaccard\n"
+
+
 def test_help_imports_nothing_heavy():
     code = "import sys, linkpred_neo4j.cli; print(*{'neo4j', 'duckdb', 'numpy'} & set(sys.modules))"
 
@@ -124,6 +231,7 @@ def test_the_api_has_every_command_with_the_same_options_and_defaults(command):
     if "options" in defaults:
         defaults |= {key: getattr(PLAIN, key) for key in ScoringOptions.__annotations__}
 
+    assert set(defaults) - {"self", "options"} <= {one.name for one in COMMANDS[command].params}
     for option in COMMANDS[command].params:
         if option.name not in PLUMBING:
             assert option.name in defaults

@@ -9,6 +9,7 @@ from linkpred_neo4j.api.database import Database
 from linkpred_neo4j.connection import DEFAULT_TIMEOUT, Connection, open_driver
 from linkpred_neo4j.errors import InputError
 from linkpred_neo4j.server import LocalServer
+from linkpred_neo4j.server.local import USER as LOCAL_USER
 
 
 def connect(
@@ -39,6 +40,11 @@ def connect(
         return Database(Connection(uri, owned=False, database=database, timeout=limit), options)
     browser = None
     if not uri:
+        if auth is not None or user not in (None, LOCAL_USER):
+            raise InputError(
+                "A login was given, but no server. Name one with --uri or NEO4J_URI, "
+                "or give no login to use the local server."
+            )
         login = LocalServer().start()
         uri, auth, browser = login.uri, (login.user, login.password), login.browser_url
     elif not isinstance(uri, str):

@@ -58,11 +58,13 @@ class Database:
         return Network(catalog.require(self.connection, name or _default_name()))
 
     def networks(self) -> Rows[NetworkInfo]:
-        """Describe every network."""
+        """Describe every network, as `info(quick=True)` does."""
         found = Rows(NetworkInfo)
         for shelf in catalog.shelves(self.connection):
             with suppress(NotFoundError):  # It has just been dropped.
-                found.append(Network(shelf).info())
+                found.append(Network(shelf).info(quick=True))
+        if not found:
+            found.caption = "There are no networks yet. Make one with `demo`, `load` or `attach`."
         return found
 
     def drop(self, network: str) -> None:
@@ -217,7 +219,13 @@ class Database:
         if label is None:
             if any((key, type, target_label, target_key, weight, time)):
                 raise InputError("Name the nodes with --label, or give no options for a proposal.")
-            return Rows(Proposal, attaching.propose(self.connection, self._options))
+            found = Rows(Proposal, attaching.propose(self.connection, self._options))
+            if not found:
+                found.caption = (
+                    "This database has no links to attach, besides any that `load` wrote. "
+                    "Name your own server with --uri or NEO4J_URI."
+                )
+            return found
         name = check_name(network or _default_name() or label)
         taken = catalog.lookup(self.connection, name)
         if taken and not (replace and taken.net.attached):

@@ -5,6 +5,7 @@ import os
 import time as wall_clock
 from contextlib import suppress
 from datetime import date
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -27,20 +28,22 @@ if TYPE_CHECKING:
 
 
 class Keeping(NetworkBase):
-    def info(self) -> NetworkInfo:
-        """Describe the network as it is now.
+    def info(self, *, quick: bool = False) -> NetworkInfo:
+        """Scan the network and describe it.
 
-        If it was changed behind this library's back, it is scanned, which also makes later
-        queries as fast as they can be again.
+        Queries take short cuts from what the last scan found, so call this after editing the graph
+        by other means. With `quick`, it scans only if the number of relationships has changed.
         """
-        return self._shelf.from_one_load(self._describe)
+        return self._shelf.from_one_load(partial(self._describe, quick=quick))
 
-    def _describe(self, net: Description, facts: Facts) -> NetworkInfo:
-        connection = self._shelf.connection
-        if connection.read(statement("count_relationships", net))[0][0] != facts.relationships:
+    def _describe(self, net: Description, known: Facts, *, quick: bool) -> NetworkInfo:
+        connection, facts = self._shelf.connection, known
+        counting = statement("count_relationships", net)
+        if not quick or connection.read(counting)[0][0] != known.relationships:
             found, facts = survey(connection, net)
-            with suppress(ServerError):  # A user who may only read still gets the counts.
-                self._shelf.save_survey(net, found, facts)
+            if (found, facts) != (net, known):
+                with suppress(ServerError):  # A user who may only read still gets the counts.
+                    self._shelf.save_survey(net, found, facts)
 
         def count(side: int) -> int:
             return int(connection.scan(statement("count_nodes", net, side=side), values(net))[0][0])
@@ -168,7 +171,12 @@ class Keeping(NetworkBase):
             )
             for one in findings
         )
-        return Rows(Fault, rows, named=self.named)
+        caption = "" if findings else "Found no duplicate, inactive or bot-like node."
+        if findings and apply:
+            caption = (
+                "These now count for less, unless you set their trust. `trust NODE 1` undoes it."
+            )
+        return Rows(Fault, rows, named=self.named, caption=caption)
 
     def export(
         self,

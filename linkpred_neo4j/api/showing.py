@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Any, Literal, Unpack, get_args
 
 from linkpred_neo4j.api.base import Id, NetworkBase, Side
 from linkpred_neo4j.errors import InputError
+from linkpred_neo4j.feedback import progress
 from linkpred_neo4j.scoring.options import Options, ScoringOptions, Where, check_count
 from linkpred_neo4j.scoring.suggesting import Ranking
 
@@ -76,12 +77,13 @@ class Showing(NetworkBase):
         top, chosen = check_count("--top", top, MOST_SUGGESTIONS), Options.of(where, **options)
         gatherer = Gatherer(Ranking(self._scorer, metric, chosen, sides, top, fallback), min_score)
         picture: Picture
-        if matrix:
-            picture = MatrixPicture(gatherer.table(found, room))
-        else:
-            picture = GraphPicture(gatherer.around(found) if found else gatherer.network(room))
-        if output is not None:
-            picture.save(output)
+        with progress("Drawing", vague=True):
+            if matrix:
+                picture = MatrixPicture(gatherer.table(found, room))
+            else:
+                picture = GraphPicture(gatherer.around(found) if found else gatherer.network(room))
+            if output is not None:
+                picture.save(output)
         return picture
 
     def browse(

@@ -3,8 +3,9 @@
 import logging
 import os
 import sys
+from contextlib import suppress
 
-from linkpred_neo4j.cli import asking, evaluating, keeping, serving, showing, training  # noqa: F401  They add their commands.
+from linkpred_neo4j.cli import asking, evaluating, keeping, serving, showing  # noqa: F401  They add their commands.
 from linkpred_neo4j.cli.app import app
 from linkpred_neo4j.errors import LinkpredError
 from linkpred_neo4j.feedback import log, printable
@@ -12,9 +13,7 @@ from linkpred_neo4j.feedback import log, printable
 
 def main() -> None:
     """Run a command, and print an expected failure without a traceback."""
-    handler = logging.StreamHandler()
-    handler.setFormatter(_Printable())
-    log.addHandler(handler)
+    log.addHandler(_Notes())
     logging.getLogger("neo4j").addHandler(logging.NullHandler())
     for stream in (sys.stdout, sys.stderr):
         stream.reconfigure(errors="backslashreplace")  # type: ignore[union-attr]
@@ -30,6 +29,9 @@ def main() -> None:
         sys.exit(1)
 
 
-class _Printable(logging.Formatter):
-    def format(self, record: logging.LogRecord) -> str:
-        return "\n".join(map(printable, record.getMessage().split("\n")))
+class _Notes(logging.Handler):
+    def emit(self, record: logging.LogRecord) -> None:
+        lines = map(printable, record.getMessage().split("\n"))
+        # Looked up each time, as a progress bar replaces the stream to keep notes above itself.
+        with suppress(OSError):
+            print(*lines, sep="\n", file=sys.stderr)

@@ -3,13 +3,17 @@
 import inspect
 import sys
 from collections.abc import Callable
+from contextlib import ExitStack
 from dataclasses import dataclass
 from functools import wraps
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 import typer
-from typer import Option
+from typer import Argument, Option
+
+from linkpred_neo4j.cli.helping import Command, Group
+from linkpred_neo4j.feedback import progress
 
 if TYPE_CHECKING:
     from linkpred_neo4j.api import Database, Network
@@ -21,21 +25,34 @@ else:
 
 app = typer.Typer(
     help="Who should link next, why, and how good the guess is: link prediction on Neo4j.\n\n"
-    "Start with: linkpred-neo4j demo",
+    "Start with: linkpred-neo4j demo\n\n"
+    "Options such as --network go after the command. Each command has its own --help.",
+    cls=Group,
+    rich_markup_mode=None,
     no_args_is_help=True,
     # A traceback with local variables could show a password.
     pretty_exceptions_enable=False,
-    context_settings={"help_option_names": ["-h", "--help"]},
+    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
 )
 
 Format = Literal["table", "json", "csv"]
 Side = Literal["source", "target"]
 Direction = Literal["out", "shared-out", "shared-in"]
 
-Metric = Annotated[
-    str | None,
-    Option("--metric", "-m", help="How to score; see `metrics`.", show_default="the network's"),
-]
+
+def metric_names(incomplete: str) -> list[str]:
+    from linkpred_neo4j.api import metrics
+
+    return [one.metric for one in metrics() if one.metric.startswith(incomplete)]
+
+
+def metric_option(help: str, default: str | bool = True) -> Any:
+    return Option("--metric", "-m", help=help, show_default=default, autocompletion=metric_names)
+
+
+Node = Annotated[str, Argument(help="A node's id.")]
+Other = Annotated[str, Argument(help="The other node's id.")]
+Metric = Annotated[str | None, metric_option("How to score; see `metrics`.", "the network's")]
 Top = Annotated[int, Option(help="Most suggestions for each node.")]
 Where = Annotated[
     list[str] | None,
@@ -53,16 +70,37 @@ Header = Annotated[
     Option("--header/--no-header", help="Whether the first row names the columns."),
 ]
 Encoding = Annotated[str | None, Option(help="The file's encoding.", show_default="UTF-8")]
-NetworkName = Annotated[
-    str | None,
-    Option("--network", "-n", help="The network's name. Or set LINKPRED_NETWORK."),
-]
+
+
+def new_name(default: str) -> Any:
+    return Option("--network", "-n", help="What to call the network.", show_default=default)
 
 
 @dataclass(frozen=True)
 class Output:
-    format: str
-    path: Path | None
+    format: str = "table"
+    path: Path | None = None
+
+    @property
+    def for_people(self) -> bool:
+        return self == Output()
+
+
+def _show_version(asked: bool) -> None:
+    if asked:
+        from importlib.metadata import version
+
+        print("linkpred-neo4j", version("linkpred-neo4j"))
+        raise typer.Exit
+
+
+@app.callback()
+def _start(
+    version: Annotated[
+        bool, Option("--version", help="Show the version and exit.", callback=_show_version)
+    ] = False,
+) -> None:
+    pass
 
 
 def _in(panel: str, help: str, *names: str, **more: Any) -> Any:
@@ -71,15 +109,28 @@ def _in(panel: str, help: str, *names: str, **more: Any) -> Any:
 
 def _database(
     uri: Annotated[
-        str | None, _in("Server", "Neo4j's address. Or set NEO4J_URI.", show_default="local server")
+        str | None,
+        _in("Server", "Neo4j's address. Or set NEO4J_URI.", show_default="the local server"),
     ] = None,
     user: Annotated[
-        str | None, _in("Server", "Or set NEO4J_USERNAME. The password is NEO4J_PASSWORD.")
+        str | None,
+        _in(
+            "Server",
+            "Or set NEO4J_USERNAME. The password goes in NEO4J_PASSWORD.",
+            show_default="neo4j",
+        ),
     ] = None,
-    database: Annotated[str | None, _in("Server", "Or set NEO4J_DATABASE.")] = None,
+    database: Annotated[
+        str | None, _in("Server", "Or set NEO4J_DATABASE.", show_default="the server's")
+    ] = None,
     timeout: Annotated[
         float | None,
-        _in("Server", "Seconds that a query may take; 0 for no limit.", show_default="300"),
+        _in(
+            "Server",
+            "How long a query may take; 0 for no limit.",
+            metavar="SECONDS",
+            show_default="300",
+        ),
     ] = None,
 ) -> "Db":
     # The driver imports these if it can, which takes longer than most commands do.
@@ -93,7 +144,17 @@ def _database(
     return connect(uri, user=user, database=database, timeout=timeout)
 
 
-def _network(network: NetworkName = None) -> str | None:
+def _network(
+    network: Annotated[
+        str | None,
+        Option(
+            "--network",
+            "-n",
+            help="The network's name. Or set LINKPRED_NETWORK.",
+            show_default="the only one",
+        ),
+    ] = None,
+) -> str | None:
     return network
 
 
@@ -103,13 +164,13 @@ def _output(
     ] = None,
     output: Annotated[
         Path | None,
-        _in("Output", "Write to a .csv, .json, .jsonl or .parquet file.", "--output", "-o"),
+        _in("Output", "Write to a .csv, .tsv, .json, .jsonl or .parquet file.", "--output", "-o"),
     ] = None,
 ) -> Output:
     from linkpred_neo4j.output import format_of
 
     if output is None or str(output) == "-":
-        return Output(format or "table", None)
+        return Output(format or "table")
     return Output(format or format_of(output), output)
 
 
@@ -119,11 +180,15 @@ def _scoring(
         list[str] | None, _in("Scoring", "What a type is worth. Repeatable.", metavar="TYPE=N")
     ] = None,
     half_life: Annotated[
-        str | None, _in("Scoring", "Halve an event's weight at this age, such as 30d.")
+        str | None,
+        _in("Scoring", "Halve an event's weight at this age, such as 30d.", metavar="AGE"),
     ] = None,
-    as_of: Annotated[str | None, _in("Scoring", "Ignore events after this time.")] = None,
+    as_of: Annotated[
+        str | None, _in("Scoring", "Ignore events after this time.", metavar="TIME")
+    ] = None,
     direction: Annotated[
-        Direction | None, _in("Scoring", "Follow x>z>y (out), x>z<y or x<z>y.")
+        Direction | None,
+        _in("Scoring", "Follow x>z>y (out), x>z<y (shared-out) or x<z>y (shared-in)."),
     ] = None,
     max_degree: Annotated[
         int | None, _in("Scoring", "Ignore shared neighbours with more links than this.")
@@ -164,22 +229,21 @@ def command(
 
         @wraps(function)
         def run(**given: Any) -> None:
-            made = {one: one(**{name: given.pop(name) for name in shared[one]}) for one in makers}
-            given |= {name: made[_SHARED[name][0]] for name in _SHARED if name in own}
-            try:
+            with progress("Working", vague=True), ExitStack() as opened:
+                made = {one: one(**{key: given.pop(key) for key in shared[one]}) for one in makers}
+                given |= {name: made[_SHARED[name][0]] for name in _SHARED if name in own}
+                if _database in made:
+                    opened.enter_context(made[_database])
                 if "net" in own:
                     given["net"] = made[_database].network(given["net"])
                 function(**given)
                 sys.stdout.flush()
-            finally:
-                if _database in made:
-                    made[_database].close()
 
         parameters = [one for one in own.values() if one.name not in _SHARED]
         parameters += [one for each in shared.values() for one in each.values()]
         keywords = [one.replace(kind=one.KEYWORD_ONLY) for one in parameters]
         run.__signature__ = inspect.Signature(keywords)  # type: ignore[attr-defined]
         run.__annotations__ = {one.name: one.annotation for one in keywords}
-        group.command(rich_help_panel=panel)(run)
+        group.command(cls=Command, rich_help_panel=panel)(run)
 
     return add

@@ -2,7 +2,7 @@
 
 import json
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated, Any, Literal
 
 from typer import Argument, Option
 
@@ -13,41 +13,43 @@ from linkpred_neo4j.cli.app import (
     Header,
     Metric,
     Net,
-    NetworkName,
+    Node,
     OnSide,
+    Other,
     Output,
     SameSide,
     Top,
     Where,
     command,
+    metric_names,
+    metric_option,
+    new_name,
 )
-from linkpred_neo4j.cli.printing import counted, say, show, show_stream
+from linkpred_neo4j.cli.printing import counted, say, show, show_stream, verbatim
 
 PANEL = "Predict"
 
-Node = Annotated[str, Argument(help="A node's id.")]
-
 
 @command("Start here")
-def demo(db: Db, network: NetworkName = None) -> None:
+def demo(db: Db, network: Annotated[str | None, new_name("demo")] = None) -> None:
     """Load a small example, then suggest and explain.
 
     Example: linkpred-neo4j demo
     """
     import shlex
 
-    net, table = db.demo(network), Output("table", None)
-    info, chosen = net.info(), f"--network {shlex.quote(net.name)}"
+    net, table = db.demo(network), Output()
+    info, chosen = net.info(quick=True), f"--network {shlex.quote(net.name)}"
     say(
         f"Loaded {net.name!r}: {info.nodes} made-up people and {counted(info.links, 'friendship')}."
     )
-    print(f"\n$ linkpred-neo4j suggest Adam --top 5 {chosen}")
+    verbatim(f"\n$ linkpred-neo4j suggest Adam --top 5 {chosen}")
     show(net.suggest("Adam", top=5), table)
-    print(f"\n$ linkpred-neo4j explain Adam Grace {chosen}")
+    verbatim(f"\n$ linkpred-neo4j explain Adam Grace {chosen}")
     show(net.explain("Adam", "Grace"), table)
-    print(f"\n$ linkpred-neo4j score Adam Dexter --metric adamic_adar {chosen}")
+    verbatim(f"\n$ linkpred-neo4j score Adam Dexter --metric adamic_adar {chosen}")
     show(net.score("Adam", "Dexter", metric=["adamic_adar"]), table)
-    print("\nNow try your own network: linkpred-neo4j load FILE")
+    verbatim("\nNow try your own network: linkpred-neo4j load FILE")
 
 
 @command(PANEL)
@@ -101,11 +103,11 @@ def score(
     net: Net,
     out: Output,
     scoring: dict[str, Any],
-    source: Annotated[str | None, Argument(help="One node's id.")] = None,
-    target: Annotated[str | None, Argument(help="The other's id.")] = None,
+    source: Annotated[str | None, Argument(help="A node's id.")] = None,
+    target: Annotated[str | None, Argument(help="The other node's id.")] = None,
     pairs: Annotated[Path | None, Option(help="A file of pairs to score.")] = None,
     metric: Annotated[
-        list[str] | None, Option("--metric", "-m", help="How to score. Repeatable.")
+        list[str] | None, metric_option("How to score. Repeatable.", "the network's")
     ] = None,
     same_side: SameSide = False,
     side: OnSide = None,
@@ -136,7 +138,7 @@ def explain(
     out: Output,
     scoring: dict[str, Any],
     source: Node,
-    target: Node,
+    target: Other,
     metric: Metric = None,
     same_side: SameSide = False,
     side: OnSide = None,
@@ -189,14 +191,25 @@ def complete(
 @command("Explore")
 def query(
     net: Net,
-    out: Output,
     scoring: dict[str, Any],
-    metric: Annotated[str | None, Argument(help="How to score; see `metrics`.")] = None,
+    metric: Annotated[
+        str | None,
+        Argument(
+            help="How to score; see `metrics`.",
+            show_default="the network's",
+            autocompletion=metric_names,
+        ),
+    ] = None,
     node: Annotated[str | None, Option(help="The id to put in the :param line.")] = None,
     top: Top = 10,
     where: Where = None,
     same_side: SameSide = False,
     side: OnSide = None,
+    format: Annotated[
+        Literal["cypher", "json"] | None,
+        Option(help="What to write.", show_default="json for a .json file, else cypher"),
+    ] = None,
+    output: Annotated[Path | None, Option("--output", "-o", help="Write to this file.")] = None,
 ) -> None:
     """Print the Cypher for a node's suggestions, ready to paste.
 
@@ -209,7 +222,8 @@ def query(
 
     made = net.query(metric, node, top=top, where=where, same_side=same_side, side=side, **scoring)
     apart = {"cypher": made.cypher, "parameters": made.parameters}
-    write_text([json.dumps(apart, indent=2) if out.format == "json" else made, "\n"], out.path)
+    as_json = format == "json" if format else output and output.suffix.lower() == ".json"
+    write_text([json.dumps(apart, indent=2) if as_json else made, "\n"], output)
 
 
 @command("Explore")
@@ -220,8 +234,8 @@ def metrics(out: Output) -> None:
     """
     from linkpred_neo4j.api import metrics as listed
 
-    if out != Output("table", None):
+    if not out.for_people:
         show(listed(), out)
         return
     for one in listed():
-        print(f"{one.metric}\n  {one.formula}\n  {one.use}\n")
+        verbatim(f"{one.metric}\n  {one.formula}\n  {one.use}\n")

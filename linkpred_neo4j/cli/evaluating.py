@@ -1,4 +1,4 @@
-"""The command that compares the metrics on a network."""
+"""Commands that compare the metrics on a network, and fit a model to it."""
 
 from pathlib import Path
 from types import SimpleNamespace
@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Option
 
-from linkpred_neo4j.cli.app import Encoding, Header, Net, Output, command
+from linkpred_neo4j.cli.app import Encoding, Header, Net, Output, command, metric_option
 from linkpred_neo4j.cli.printing import show
 
 if TYPE_CHECKING:
@@ -21,8 +21,7 @@ def evaluate(
     out: Output,
     scoring: dict[str, Any],
     metric: Annotated[
-        list[str] | None,
-        Option("--metric", "-m", help="What to measure. Repeatable.", show_default="all"),
+        list[str] | None, metric_option("What to measure. Repeatable.", "all that are quick")
     ] = None,
     top: Annotated[int, Option(help="Length of the lists for precision, recall and NDCG.")] = 10,
     hide: Annotated[
@@ -65,10 +64,27 @@ def evaluate(
         encoding=encoding,
         **scoring,
     )
-    show_evaluation(rows, out, top)
+    _show(rows, out, top)
 
 
-def show_evaluation(rows: "Rows[Evaluation]", out: Output, top: int = 10) -> None:
+@command(PANEL)
+def train(
+    net: Net,
+    out: Output,
+    scoring: dict[str, Any],
+    metric: Annotated[
+        str, metric_option("The model: learned, learned_pairs or hierarchy.")
+    ] = "learned",
+    seed: Annotated[int, Option(help="The same seed gives the same model.")] = 0,
+) -> None:
+    """Fit a model to the network, and see whether it beats the single metrics.
+
+    Example: linkpred-neo4j train --metric learned_pairs
+    """
+    _show(net.train(metric, seed=seed, **scoring), out)
+
+
+def _show(rows: "Rows[Evaluation]", out: Output, top: int = 10) -> None:
     from linkpred_neo4j.results import Rows
 
     if out.format == "table":

@@ -1,7 +1,7 @@
 """Commands that make, describe, change and remove networks."""
 
 from pathlib import Path
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, Literal, TypeVar
 
 from typer import Argument, Option
 
@@ -10,19 +10,30 @@ from linkpred_neo4j.cli.app import (
     Encoding,
     Header,
     Net,
-    NetworkName,
+    Node,
     OnSide,
+    Other,
     Output,
     SameSide,
     command,
+    new_name,
 )
-from linkpred_neo4j.cli.asking import Node
 from linkpred_neo4j.cli.printing import counted, say, show, show_one
+from linkpred_neo4j.errors import InputError
 from linkpred_neo4j.feedback import note
+
+T = TypeVar("T")
 
 
 def _column(holding: str) -> Any:
     return Option(metavar="COLUMN", help=f"The column of {holding}, by name or number.")
+
+
+def _either(argument: T | None, option: T | None, flag: str) -> T | None:
+    """Take a value that may be given as an argument or as an option."""
+    if argument and option and argument != option:
+        raise InputError(f"Both {str(argument)!r} and {flag} {str(option)!r} were given. Give one.")
+    return argument or option
 
 
 @command("Start here")
@@ -30,7 +41,7 @@ def load(
     db: Db,
     out: Output,
     file: Annotated[str, Argument(help="A table or a graph file, or - for standard input.")],
-    network: NetworkName = None,
+    network: Annotated[str | None, new_name("the file's name")] = None,
     source: Annotated[str | None, _column("one end")] = None,
     target: Annotated[str | None, _column("the other end")] = None,
     weight: Annotated[str | None, _column("weights")] = None,
@@ -88,7 +99,7 @@ def load(
         append=append,
         replace=replace,
     ).report
-    if report is None or out != Output("table", None):
+    if report is None or not out.for_people:
         show_one(report, out)
         return
     new = "new " if append else ""
@@ -105,16 +116,26 @@ def attach(
     db: Db,
     out: Output,
     label: Annotated[str | None, Option(help="The label of your nodes.")] = None,
-    key: Annotated[str | None, Option(help="The property that identifies a node.")] = None,
+    key: Annotated[
+        str | None, Option(metavar="PROPERTY", help="The property that identifies a node.")
+    ] = None,
     type: Annotated[list[str] | None, Option(help="A relationship type. Repeatable.")] = None,
-    target_label: Annotated[str | None, Option(help="The other label of a two-mode graph.")] = None,
-    target_key: Annotated[str | None, Option(help="The key of those nodes.")] = None,
-    weight: Annotated[str | None, Option(help="The relationship property with weights.")] = None,
-    time: Annotated[str | None, Option(help="The relationship property with times.")] = None,
+    target_label: Annotated[
+        str | None, Option(metavar="LABEL", help="The other label of a two-mode graph.")
+    ] = None,
+    target_key: Annotated[
+        str | None, Option(metavar="PROPERTY", help="The key of those nodes.")
+    ] = None,
+    weight: Annotated[
+        str | None, Option(metavar="PROPERTY", help="The relationship property with weights.")
+    ] = None,
+    time: Annotated[
+        str | None, Option(metavar="PROPERTY", help="The relationship property with times.")
+    ] = None,
     directed: Annotated[
         bool, Option("--directed", help="Count a link and its reverse as two.")
     ] = False,
-    network: NetworkName = None,
+    network: Annotated[str | None, new_name("the label")] = None,
     replace: Annotated[bool, Option("--replace", help="Describe it afresh.")] = False,
 ) -> None:
     """Use a graph that is already in Neo4j, with read access alone.
@@ -128,8 +149,8 @@ def attach(
     if label is None:
         show(db.attach(**ends, **links), out)
         return
-    one = db.attach(label, **ends, **links, network=network, replace=replace).info()
-    if out != Output("table", None):
+    one = db.attach(label, **ends, **links, network=network, replace=replace).info(quick=True)
+    if not out.for_people:
         show_one(one, out)
         return
     say(f"Attached {one.name!r}: {counted(one.nodes, 'node')} and {counted(one.links, 'link')}.")
@@ -145,12 +166,20 @@ def networks(db: Db, out: Output) -> None:
 
 
 @command("Manage")
-def info(net: Net, out: Output) -> None:
-    """Describe a network.
+def info(
+    net: Net,
+    out: Output,
+    quick: Annotated[
+        bool, Option("--quick", help="Scan only if the number of relationships has changed.")
+    ] = False,
+) -> None:
+    """Scan a network and describe it.
+
+    Run it after editing the graph by other means, so that queries know of the edits.
 
     Example: linkpred-neo4j info --network demo
     """
-    found = net.info()
+    found = net.info(quick=quick)
     show_one(found, out)
     for source in found.unfinished_appends:
         note(f"The append of {source!r} is incomplete. If it was cut short, run it again.")
@@ -160,7 +189,11 @@ def info(net: Net, out: Output) -> None:
 def export(
     net: Net,
     file: Annotated[
-        Path | None, Argument(help="A .csv, .json, .parquet, .graphml or .linkpred file.")
+        Path | None,
+        Argument(
+            help="A .csv, .json, .parquet, .graphml or .linkpred file.",
+            show_default="standard output",
+        ),
     ] = None,
     output: Annotated[Path | None, Option("--output", "-o", help="The same as FILE.")] = None,
     format: Annotated[
@@ -175,7 +208,7 @@ def export(
 
     Example: linkpred-neo4j export backup.linkpred
     """
-    net.export(file or output or "-", format=format, lossless=lossless or None)
+    net.export(_either(file, output, "--output") or "-", format=format, lossless=lossless or None)
 
 
 @command("Manage")
@@ -188,15 +221,16 @@ def drop(
 
     Example: linkpred-neo4j drop demo
     """
-    db.drop(name or network or "")
-    say(f"Dropped {name or network!r}.")
+    name = _either(name, network, "--network")
+    db.drop(name or "")
+    say(f"Dropped {name!r}.")
 
 
 @command("Change")
 def link(
     net: Net,
     source: Node,
-    target: Node,
+    target: Other,
     type: Annotated[str | None, Option(help="The link's type.")] = None,
     weight: Annotated[float | None, Option(help="Its weight.", show_default="1")] = None,
     time: Annotated[str | None, Option(help="When it was made.", show_default="now")] = None,
@@ -213,7 +247,7 @@ def link(
 def unlink(
     net: Net,
     source: Node,
-    target: Node,
+    target: Other,
     type: Annotated[str | None, Option(help="Remove only this type.")] = None,
 ) -> None:
     """Remove a link.
@@ -226,7 +260,7 @@ def unlink(
 
 @command("Change")
 def dismiss(
-    net: Net, source: Node, target: Node, same_side: SameSide = False, side: OnSide = None
+    net: Net, source: Node, target: Other, same_side: SameSide = False, side: OnSide = None
 ) -> None:
     """Never suggest two nodes to each other again.
 

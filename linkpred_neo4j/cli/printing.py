@@ -7,7 +7,7 @@ from itertools import chain, islice
 from typing import TYPE_CHECKING, Any
 
 from linkpred_neo4j.cli.app import Output
-from linkpred_neo4j.feedback import note, printable
+from linkpred_neo4j.feedback import make_way, note, printable
 
 if TYPE_CHECKING:
     from linkpred_neo4j.results import Rows
@@ -18,9 +18,10 @@ _SIZED_ON = 1_000
 
 def show(rows: "Rows[Any]", out: Output, *, table: Sequence[str] | None = None) -> None:
     """Print rows and their caption. `table` picks the columns that a table has room for."""
-    show_stream(rows, table if table and out.format == "table" else rows.columns, out)
+    if rows or not (rows.caption and out.for_people):
+        show_stream(rows, table if table and out.format == "table" else rows.columns, out)
     if rows.caption:
-        say(rows.caption) if out == Output("table", None) else note(rows.caption)
+        (say if out.for_people else note)(rows.caption)
 
 
 def show_stream(rows: Iterable[Any], columns: Sequence[str], out: Output) -> None:
@@ -34,7 +35,9 @@ def show_stream(rows: Iterable[Any], columns: Sequence[str], out: Output) -> Non
     elif out.path:
         write_text(_table(records), out.path)
     else:
-        sys.stdout.writelines(_table(records))
+        lines = _table(records)
+        verbatim(next(lines, ""), end="")
+        sys.stdout.writelines(lines)
 
 
 def show_one(row: Any, out: Output) -> None:
@@ -54,7 +57,12 @@ def show_one(row: Any, out: Output) -> None:
 
 
 def say(text: str) -> None:
-    print(printable(text))
+    verbatim(printable(text))
+
+
+def verbatim(text: str, end: str = "\n") -> None:
+    make_way()
+    print(text, end=end)
 
 
 def counted(number: int, thing: str) -> str:

@@ -6,13 +6,15 @@ from typing import TYPE_CHECKING
 import typer
 
 from linkpred_neo4j.cli.app import Output, app, command
-from linkpred_neo4j.cli.printing import say, show_one
+from linkpred_neo4j.cli.helping import Group
+from linkpred_neo4j.cli.printing import say, show_one, verbatim
 
 if TYPE_CHECKING:
     from linkpred_neo4j.server import LocalServer
 
 server = typer.Typer(
     help="Start, stop and inspect the local server.\n\nExample: linkpred-neo4j server status",
+    cls=Group,
     no_args_is_help=True,
 )
 app.add_typer(server, name="server", rich_help_panel="Manage")
@@ -61,4 +63,4 @@ def env() -> None:
     Example: linkpred-neo4j server env
     """
     for name, value in _local().env().items():
-        print(f"export {name}={shlex.quote(value)}")
+        verbatim(f"export {name}={shlex.quote(value)}")

@@ -9,7 +9,7 @@ from typing import Annotated, Any, Literal
 from typer import Argument, Option
 
 from linkpred_neo4j.cli.app import Fallback, Metric, Net, OnSide, SameSide, Top, Where, command
-from linkpred_neo4j.cli.printing import say
+from linkpred_neo4j.cli.printing import say, verbatim
 from linkpred_neo4j.feedback import note
 
 PANEL = "Explore"
@@ -75,7 +75,8 @@ def browse(
     ] = None,
     open: Annotated[bool, Option(help="Open a web browser, if there is a display.")] = True,
     browser_url: Annotated[
-        str | None, Option(help="Browser's address, if it is not on the server's usual port.")
+        str | None,
+        Option(metavar="URL", help="Browser's address, if it is not on the server's usual port."),
     ] = None,
     cypher: Annotated[bool, Option("--cypher", help="Only print the query, to paste.")] = False,
     style: Annotated[
@@ -107,13 +108,13 @@ def browse(
         **scoring,
     )
     if cypher or style:
-        print(visit.style if style else visit.query)
+        verbatim(visit.style if style else visit.query)
     elif visit.carries_query:
         note(f"{visit.login} Then run the query that is waiting in the editor.")
-        print(visit.url)
+        verbatim(visit.url)
     else:
         note(f"{visit.login} Then paste the query, which is too long for an address.")
-        print(visit.url, visit.query, sep="\n\n")
+        verbatim(f"{visit.url}\n\n{visit.query}")
 
 
 def _unused_name(*words: str | None) -> Path:
