@@ -5,10 +5,12 @@ CALL () {
 
 }
 WITH collect(answer) AS answers
+WITH answers, {{ relationship_count() }} AS relationships,
+  {{ relationship_count(any_type=true) }} AS touching
 {% if net.in_database %}
 OPTIONAL MATCH (network:LinkpredNetwork {name: $network})
-WITH answers, network, {{ relationship_count() }} AS relationships
-RETURN [answers, network.revision, relationships, network.relationships, {{ 'network.newest' if net.clock else 'null' }}]
+RETURN [answers, network.revision, relationships, touching, network.relationships, {{ 'network.newest' if net.clock else 'null' }}]
 {% else %}
-RETURN [answers, $revision, {{ relationship_count() if net.attached else '$relationships' }}, $relationships, $newest]
+{# A scratch copy shares its labels with others, and never changes. #}
+RETURN [answers, $revision, relationships, touching, {{ '$relationships' if net.attached else 'relationships' }}, $newest]
 {% endif %}

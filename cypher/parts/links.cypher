@@ -105,9 +105,10 @@ CALL ({{ node }}) {
 {% endif %}
 {% endmacro %}
 
-{# Constant time, and never below the degree. #}
+{# Never below the degree, and a lookup. To count by type, though, Neo4j reads each relationship
+   of a node that has under 50, so no type is named where there is no other. #}
 {% macro relationships(node, way=none) %}
-COUNT { {{ pattern(node, '', '', way) }} }
+COUNT { {{ '(%s)--()' % node if shape.bare and not (way or shape.mirrored) else pattern(node, '', '', way) }} }
 {%- endmacro %}
 
 {% macro neighbour_list(node, way=none) %}
@@ -129,15 +130,17 @@ COUNT {
 {%- endif %}
 {% endmacro %}
 
-{# Binds `name` to the sum of a node's strengths, each to a power: its degree when all are 1. #}
-{% macro bind_size(name, node, way=none, power=1) %}
+{# Binds `name` to the sum of a node's strengths, each to a power: its degree when all are 1.
+   With a `limit`, only so many neighbours count. #}
+{% macro bind_size(name, node, way=none, power=1, limit=none) %}
 {% if options.strengths %}
 CALL ({{ node }}) {
   {{ step(node, 'weighed', way, 'weight') | indent(2) }}
+  {{ 'WITH weight LIMIT %d' % limit if limit }}
   RETURN 0.0 + sum({{ (['weight'] * power) | join(' * ') }}) AS {{ name }}
 }
 {% else %}
-WITH *, {{ degree(node, way) }} AS {{ name }}
+WITH *, {{ degree(node, way, limit) }} AS {{ name }}
 {% endif %}
 {% endmacro %}
 

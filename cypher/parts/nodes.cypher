@@ -78,8 +78,9 @@ coalesce($trust[CASE WHEN {{ node }}:{{ net.label | name }} THEN 0 ELSE 1 END][{
 {% endmacro %}
 
 {# The relationships that touch the network, read from the count store in constant time. #}
-{% macro relationship_count() %}
+{% macro relationship_count(any_type=false) %}
+{% set types = '' if any_type else ':' ~ net.link_types | names %}
 {% for label in net.labels %}
-COUNT { (:{{ label | name }})-[:{{ net.link_types | names }}]->() } + COUNT { ()-[:{{ net.link_types | names }}]->(:{{ label | name }}) }{{ ' + ' if not loop.last }}
+COUNT { (:{{ label | name }})-[{{ types }}]->() } + COUNT { ()-[{{ types }}]->(:{{ label | name }}) }{{ ' + ' if not loop.last }}
 {%- endfor %}
 {% endmacro %}

@@ -226,7 +226,8 @@ def compose_features(recipe: Recipe, context: Mapping[str, Any]) -> Features:
     links = replace(net, attributes=())
     plain = not {"strength", "direction"} & set(recipe.groups) and not options.direction
     as_of = options.as_of is not None
-    shape = Shape.of(links, fresh=context["shape"].fresh, plain=plain, as_of=as_of)
+    fresh, bare = context["shape"].fresh, context["shape"].bare and not net.attributes
+    shape = Shape.of(links, fresh=fresh, bare=bare, plain=plain, as_of=as_of)
     scope = "targets, known" if context["frame"] == "features" else "known"
     own = {
         "net": links,

@@ -38,24 +38,30 @@ class Composed(NamedTuple):
 
 
 def compose(
-    shelf: Shelf, net: Description, question: Question, *, fresh: bool, printed: bool = False
+    shelf: Shelf,
+    net: Description,
+    question: Question,
+    *,
+    fresh: bool,
+    bare: bool = False,
+    printed: bool = False,
 ) -> Composed:
     """Give the query, with the parameters that do not depend on the nodes asked about.
 
-    A query that is not `fresh` relies on no fact from a scan, and so is right for any graph.
+    A query that is neither `fresh` nor `bare` assumes nothing, and so is right for any graph.
     """
     frame, _, options, sides, explained, cut, recipe = question
     given = options.parameters(net)
     metric = choose_metric(net, question)
     plain = not (options.strengths or options.direction)
-    shape = Shape.of(net, fresh=fresh, plain=plain, as_of=options.as_of is not None)
+    shape = Shape.of(net, fresh=fresh, bare=bare, plain=plain, as_of=options.as_of is not None)
     asked = frame == "pairs" or (frame == "features" and metric.name == "learned_pairs")
     # On a clean graph the strongest neighbours are simply the least linked, found after the cut.
     gathered = metric.family == "neighbours" and not (shape.countable and plain and not net.trusts)
     context: dict[str, Any] = {
         "frame": frame,
         "net": net,
-        "shape": replace(shape, types=(HAS,)) if metric.attributes_only else shape,
+        "shape": replace(shape, types=(HAS,), bare=False) if metric.attributes_only else shape,
         "metric": metric,
         "options": options,
         "ways": options.ways,

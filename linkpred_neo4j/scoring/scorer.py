@@ -19,7 +19,9 @@ T = TypeVar("T")
 U = TypeVar("U")
 
 _ATTEMPTS = 8
+_HOPEFUL_ATTEMPTS = 3
 _MOST_KEPT = 256
+_STATE = Question("state")
 
 
 class Answer(NamedTuple):
@@ -34,6 +36,27 @@ class Node(NamedTuple):
     linked: bool
 
 
+class State(NamedTuple):
+    """What an answer says of the network, all of it read in constant time."""
+
+    revision: str | None
+    # Those of the network's types, those of any type, and those that the last scan found.
+    relationships: int
+    touching: int
+    scanned: int | None
+    newest: float | None
+
+    @property
+    def fresh(self) -> bool:
+        """Whether the facts from the last scan still hold."""
+        return self.relationships == self.scanned
+
+    @property
+    def bare(self) -> bool:
+        """Whether the nodes have no relationships but the network's own."""
+        return self.relationships == self.touching
+
+
 class Scorer:
     """Safe to share between threads.
 
@@ -43,10 +66,10 @@ class Scorer:
 
     def __init__(self, shelf: Shelf) -> None:
         self.shelf = shelf
-        self._fresh = True
-        self._composed: dict[tuple[str, bool, Question], Composed] = {}
-        # The state of the network for which the newest time was found, and that time.
-        self._newest: tuple[object, float] = (None, 0.0)
+        self._state: State | None = None
+        self._composed: dict[tuple[str, bool, bool, Question], Composed] = {}
+        # The state of the network in which the newest time was scanned for, and that time.
+        self._scanned: tuple[object, float] = (None, 0.0)
 
     @property
     def net(self) -> Description:
@@ -55,30 +78,27 @@ class Scorer:
     def ask(self, question: Question, **given: Any) -> Answer:
         """Run a frame of `cypher/frames/` with these parameters."""
         for attempt in range(_ATTEMPTS):
-            net, fresh, (dated, now) = self.net, self._fresh, self._newest
+            net, before = self.net, self._state
+            # Where the network never keeps still, the query takes no short cuts.
+            hopeful = attempt < _HOPEFUL_ATTEMPTS
             try:
-                text, parameters, metric = self._compose(net, question, fresh)
-                aged = "now" in parameters and question.options.as_of is None
-                parameters = parameters | given | ({"now": now} if aged else {})
-                record = self.shelf.connection.read(text, parameters)[0][0]
+                if before is None or before.revision != net.revision:
+                    _, before = self._run(self._compose(net, _STATE, False, False), {})
+                fresh, bare = hopeful and before.fresh, hopeful and before.bare
+                query = self._compose(net, question, fresh, bare)
+                aged = "now" in query.parameters and question.options.as_of is None
+                now = {"now": self._newest(net, before)} if aged else {}
+                rows, after = self._run(query, given | now)
             except (InputError, ServerError) as error:
                 # The failure may only mean that another client has changed the network.
                 if _unreachable(error) or self.shelf.read()[0].revision == net.revision:
                     raise
                 continue
-            rows, revision, relationships, believed, latest = record
-            self._fresh = relationships == believed
-            if revision != net.revision:
+            outdated = (fresh and not after.fresh) or (bare and not after.bare)
+            if after.revision != net.revision:
                 self.shelf.read()
-            elif aged and attempt < 3 and dated != (state := (revision, relationships, latest)):
-                found = latest if self._fresh else newest(self.shelf.connection.scan, net)
-                self._newest = (state, found or 0.0)
-                if found == now and (self._fresh or not fresh):
-                    return Answer(rows, metric)
-            elif self._fresh or not fresh:
-                return Answer(rows, metric)
-            if attempt >= 3:
-                self._fresh = False
+            elif not (outdated or (aged and hopeful and self._newest(net, after) != now["now"])):
+                return Answer(rows, query.metric)
         raise ServerError(f"The network {self.shelf.name!r} keeps being replaced. Try again.")
 
     def printable(self, question: Question) -> Composed:
@@ -145,13 +165,29 @@ class Scorer:
                 )
             seen.add(id)
 
-    def _compose(self, net: Description, question: Question, fresh: bool) -> Composed:
-        key = (net.revision, fresh, question)
+    def _run(self, query: Composed, given: dict[str, Any]) -> tuple[list[Any], State]:
+        rows, *seen = self.shelf.connection.read(query.text, query.parameters | given)[0][0]
+        self._state = state = State(*seen)
+        return rows, state
+
+    def _newest(self, net: Description, state: State) -> float:
+        """Give the time of the newest event, which takes a scan once the facts are out of date."""
+        if state.fresh:
+            return state.newest or 0.0
+        when, time = self._scanned
+        if when != (state.revision, state.relationships):
+            time = newest(self.shelf.connection.scan, net) or 0.0
+            self._scanned = (state.revision, state.relationships), time
+        return time
+
+    def _compose(self, net: Description, question: Question, fresh: bool, bare: bool) -> Composed:
+        key = (net.revision, fresh, bare, question)
         found = self._composed.get(key)
         if found is None:
             if len(self._composed) > _MOST_KEPT:
                 self._composed.clear()
-            found = self._composed[key] = compose(self.shelf, net, question, fresh=fresh)
+            found = compose(self.shelf, net, question, fresh=fresh, bare=bare)
+            self._composed[key] = found
         return found
 
     def _unknown(self, ids: Sequence[str], sides: Sequence[int]) -> NotFoundError:

@@ -188,10 +188,18 @@ class Shape:
     mirrored: bool
     # Whether a degree is simply the number of relationships.
     countable: bool
+    # Whether the nodes have no relationships of other types.
+    bare: bool
 
     @classmethod
     def of(
-        cls, net: Description, *, fresh: bool, plain: bool = True, as_of: bool = False
+        cls,
+        net: Description,
+        *,
+        fresh: bool,
+        bare: bool = False,
+        plain: bool = True,
+        as_of: bool = False,
     ) -> "Shape":
         """Allow for everything unless the facts are `fresh`.
 
@@ -202,4 +210,5 @@ class Shape:
         loops, strangers = not fresh or net.loops, not fresh or net.strangers
         keyless = not fresh or net.keyless
         countable = not (repeats or loops or strangers or as_of)
-        return cls(net.link_types, fresh, repeats, loops, strangers, keyless, mirrored, countable)
+        types = net.link_types
+        return cls(types, fresh, repeats, loops, strangers, keyless, mirrored, countable, bare)

@@ -1,0 +1,3 @@
+{# No rows: the answer then only says how the network is. #}
+UNWIND [] AS answer
+RETURN answer
