@@ -28,49 +28,66 @@
 {# For scores that compare what two nodes share with their sizes. The caller's lines get `total` and
    `overlap`, which count the shared neighbours (with strengths, they sum the terms given here; only
    `total` heeds trust), and `sourceSize` and `candidateSize`, sums of strengths to a power.
-   Sizes are dear, so a ranking skips each candidate whose score is `at_most` too low for the top. #}
+   The score must fall as `candidateSize` grows, and be `at_most` what is given. #}
 {% macro with_sizes(total, overlap, at_most, power=1) %}
 {% set lines = caller() %}
 {% set counted = not (options.strengths or net.trusts or evidence) %}
-{% set kept = ', evidence' if evidence else '' %}
+{% set members %}
+UNWIND members AS member
+WITH overlap, {{ 'member AS candidate, toFloat(overlap) AS total' if counted else 'member[0] AS candidate, member[1] AS total' }}{{ ', member[2] AS evidence' if evidence }}
+{%- endset %}
+{% set scoring %}
+{{ bind_size('candidateSize', 'candidate', ways.back, power) }}
+{{ lines }}
+WITH *, score{{ ' * ' ~ trust('candidate') if net.trusts }} AS trusted
+{%- endset %}
 {% if counted %}
 WITH candidate, count(*) AS overlap
 {% else %}
 WITH candidate, {{ sum_over_paths('1.0', weighted=total) }} AS total, {{ 'sum(%s)' % overlap if options.strengths else 'count(*)' }} AS overlap
 {% endif %}
 WHERE {{ wanted('candidate') }}
-WITH overlap, collect({{ 'candidate' if counted else '[candidate, total%s]' % kept }}) AS members
+WITH overlap, collect({{ 'candidate' if counted else '[candidate, total%s]' % (', evidence' if evidence else '') }}) AS members
 ORDER BY overlap DESC
 WITH collect([overlap, members]) AS groups
-WITH groups, [] AS scored, 0.0 AS bar
 {{ bind_size('sourceSize', 'source', ways.first, power) }}
-{# The candidates with most in common go first, and each round raises the bar for the next. #}
-{% for skip, limit in ([(0, 3), (3, 37), (40, none)] if cut else [(0, none)]) %}
-CALL (source, groups, sourceSize, bar) {
+{% if cut %}
+// Sizes are dear. So a few likely candidates set a bar, and those sure to be below it are skipped.
+CALL (source, groups, sourceSize) {
+  WITH 2 * {{ relationships('source') }} + 30 AS comparable
+  UNWIND groups AS group
+  WITH comparable, group[0] AS overlap, group[1] AS members
+  {{ members | indent(2) }}
+  WHERE {{ relationships('candidate') }} <= comparable
+  WITH * LIMIT 3 * $top
+  {{ scoring | indent(2) }}
+  WITH collect(trusted) AS scores
+  UNWIND CASE WHEN size(scores) >= $top THEN scores END AS one
+  RETURN 0.999999999 * coalesce(percentileDisc(one, 1 - ($top - 0.5) / size(scores)), 0) AS bar
+}
+{% endif %}
+CALL (source, groups, sourceSize{{ ', bar' if cut }}) {
   UNWIND groups AS group
   WITH group[0] AS overlap, group[1] AS members
-  WHERE {{ at_most }} >= bar
-  UNWIND members AS member
-  WITH overlap, {{ 'member AS candidate, toFloat(overlap) AS total' if counted else 'member[0] AS candidate, member[1] AS total' }}{{ ', member[2] AS evidence' if evidence }}
-  {{ 'SKIP %d * $top' % skip if skip }}
-  {{ 'LIMIT %d * $top' % limit if limit }}
-  {{ bind_size('candidateSize', 'candidate', ways.back, power) | indent(2) }}
-  {{ lines | indent(2) }}
-  WITH candidate, score, score{{ ' * ' ~ trust('candidate') if net.trusts }} AS trusted{{ kept }}
-  WHERE trusted >= bar
-  RETURN collect([trusted, candidate, score{{ kept }}]) AS more
+  {{ 'WHERE %s >= bar' % at_most if cut }}
+  {{ members | indent(2) }}
+  {% if cut and (not shape.repeats if options.strengths else not shape.countable) and not options.max_degree %}
+  // A few of a candidate's links often show that it is too large.
+  {% for few in (16, 128) %}
+  WITH *
+  WHERE {{ relationships('candidate') }} <= {{ 2 * few }} OR NOT EXISTS {
+    {{ bind_size('candidateSize', 'candidate', ways.back, power, few) | indent(4) }}
+    {{ lines | indent(4) }}
+    WHERE 0 <= score < bar
+    RETURN score
+  }
+  {% endfor %}
+  {% endif %}
+  {{ scoring | indent(2) }}
+  {{ 'WHERE trusted >= bar' if cut }}
+  RETURN candidate, score{{ ', evidence' if evidence }}
 }
-WITH groups, sourceSize, scored + more AS scored
-{% if limit %}
-CALL (scored) {
-  UNWIND CASE WHEN size(scored) >= $top THEN scored END AS one
-  RETURN coalesce(percentileDisc(one[0], 1 - ($top - 0.5) / size(scored)), 0) AS lastPlace
-}
-WITH *, 0.999999999 * lastPlace AS bar
-{% endif %}
-{% endfor %}
-UNWIND scored AS one
-WITH one[1] AS candidate, one[2] AS score{{ ', one[3] AS evidence' if evidence }}
+WITH candidate, score{{ ', evidence' if evidence }}
 {% endmacro %}
 
 {# Binds `name` to the sum of a term over the shared neighbours that --max-degree leaves out. #}

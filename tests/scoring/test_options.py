@@ -3,6 +3,7 @@
 import random
 from itertools import permutations
 
+import networkx as nx
 import pytest
 
 from tests.reference import METRICS, TWO_HOP, WALKS, Reference
@@ -137,3 +138,31 @@ def test_strengths_of_one_give_the_plain_scores(graph_of):
         weighted = network.suggest(all=True, metric=metric, weighted=True)
         assert [row.candidate for row in weighted] == [row.candidate for row in plain]
         assert [row.score for row in weighted] == pytest.approx([row.score for row in plain])
+
+
+@pytest.mark.parametrize("clean", [True, False])
+def test_skipping_large_candidates_changes_no_ranking(graph_of, clean):
+    # Degrees run from 4 to over 256, so that each of the bounds on a size has its turn.
+    chance = random.Random(1)
+    graph = nx.powerlaw_cluster_graph(300, 4, 0.5, seed=1)
+    graph.add_edges_from((hub, other) for hub in (298, 299) for other in range(hub % 9, 270))
+    rows = [(str(a), str(b), "FRIEND", 1, chance.choice([0.5, 1, 4])) for a, b in graph.edges]
+    rows += [] if clean else [(*row[:2], "work mate", 1, 1) for row in rows[::3]]
+    options = {"weighted": True} if clean else {}
+    network, reference = graph_of(rows, **COLUMNS), Reference(rows, **options)
+    nodes = [*reference.people[::12], "298"]
+
+    for metric in ("jaccard", "cosine"):
+        found = network.suggest(nodes, metric=metric, top=3, **options)
+
+        wanted = [(node, row[0]) for node in nodes for row in reference.ranking(metric, node, 3)]
+        assert [(row.node, row.candidate) for row in found] == wanted
+
+
+def test_a_relationship_of_another_type_is_no_part_of_a_degree(graph_of, cypher, name):
+    network = graph_of("a-b b-c")
+    assert network.score("a", "c") == 1 / 2
+
+    cypher(f"MATCH (b:Linkpred_{name} {{id: 'b'}}) CREATE (b)-[:OTHER]->(b)")
+
+    assert network.score("a", "c") == 1 / 2
