@@ -84,6 +84,6 @@ class Split:
             rows, columns = np.divmod(random.choice(cells, min(draws, cells), replace=False), width)
             pairs = np.column_stack([self.sources[rows], self.targets[columns]])
             pairs = pairs[(pairs[:, 0] != pairs[:, 1]) & ~np.isin(codes(pairs), self.linked)]
-            if len(pairs) >= min(count, free):
+            if len(pairs) >= count or draws >= cells:
                 return np.unique(pairs[:count], axis=0)
             draws *= 2

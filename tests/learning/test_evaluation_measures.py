@@ -50,6 +50,7 @@ def split_with(links, sources, targets) -> Split:
 def test_asking_for_more_non_links_than_there_are_gives_them_all():
     split = split_with([(0, 1), (1, 2), (2, 3), (0, 2), (1, 3)], range(4), range(4))
 
+    assert split.count_non_links() == 2
     assert split.non_links(10, seed=0).tolist() == [[0, 3], [3, 0]]
     assert split_with([(0, 1)], range(2), range(2)).non_links(10, seed=0).tolist() == []
 

@@ -109,6 +109,14 @@ def test_the_copy_scores_as_the_network_does_under_options_and_trust(network):
     assert found[0] > 0
 
 
+def test_the_copy_ends_at_as_of_and_a_time_split_counts_ages_from_its_last_event(network):
+    with scratch_copy(network._shelf, Options.of(as_of=6, half_life=1)) as scratch:
+        assert scratch.pairs().tolist() == [[0, 1], [0, 2], [1, 2], [2, 3]]
+        with scratch.hiding(scratch.time_split(5)):
+            # The last is c-d, at 3, when b-c is one half-life old.
+            assert scores(scratch, (1, 3), "common_neighbors") == [0.5]
+
+
 def test_the_copy_is_anonymous_and_is_deleted_even_after_an_error(network, cypher):
     everything = """
         MATCH (node:LinkpredScratch)-[link]-(other)

@@ -10,6 +10,7 @@ import pyarrow as pa
 import pytest
 
 from linkpred_neo4j.errors import InputError
+from linkpred_neo4j.reading import limits
 from linkpred_neo4j.reading.formats import records
 
 NOON = datetime(2024, 3, 14, 12, tzinfo=UTC)
@@ -144,3 +145,11 @@ def test_a_zip_that_is_no_workbook_is_refused(see, tmp_path):
 
     with pytest.raises(InputError, match="Unpack it"):
         see(tmp_path / "links.zip")
+
+
+def test_a_workbook_that_unpacks_too_far_is_refused(see, workbook, monkeypatch):
+    monkeypatch.setattr(limits, "UNPACKED_BYTES", 1000)
+    monkeypatch.setattr(limits, "UNPACKED_RATIO", 1)
+
+    with pytest.raises(InputError, match="unpacks to more than"):
+        see(workbook)

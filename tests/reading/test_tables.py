@@ -133,6 +133,9 @@ def test_columns_are_chosen_by_name_in_any_case_or_by_number(read):
         ('source,target\n"a,b\nb,c\n"d",e\n', {}, "line 2: a quote"),
         ('source,target,weight\n"a\nb",c,1\nc,d,x\n', {}, "line 4: the weight 'x'"),
         (f"source,target\na,{'b' * 1001}\n", {}, "line 2.*limit is 1,000"),
+        ("1," * 2000 + "1\n", {}, "2,001 columns"),
+        ("a,b\n", {"groups": True, "directed": True}, "cannot go with --directed"),
+        ("user,item\n1,2\n2,3\n", {}, "'2' is under both.*--two-mode.*--one-mode"),
         ("source,target\né,b\n".encode("cp1252"), {}, "--encoding"),
         ("source,target\na,b\n".encode("utf-16-le"), {}, "--encoding"),
         ("a,b\n", {"encoding": "klingon"}, "no encoding named 'klingon'"),
@@ -222,6 +225,17 @@ def test_groups_link_each_pair_once_per_group(read):
 def test_a_group_past_the_limit_is_refused(see):
     with pytest.raises(InputError, match="'all' has 2,001 members"):
         see([("all", n) for n in range(limits.GROUP_SIZE + 1)], groups=True)
+
+
+def test_groups_that_make_too_many_pairs_together_are_refused(see, monkeypatch):
+    monkeypatch.setattr(limits, "GROUP_PAIRS", 5)
+
+    with pytest.raises(InputError, match="the groups make 6 pairs"):
+        see([(group, member) for group in "gh" for member in "abc"], groups=True)
+
+
+def test_an_id_may_be_as_long_as_the_limit(see):
+    assert "é" * limits.ID_LENGTH in see([("a", "é" * limits.ID_LENGTH)]).ids
 
 
 def test_pairs_keep_their_order_and_repeats(saved, caplog):

@@ -1,7 +1,7 @@
 """Scores that can be worked out by hand, on the inputs that trip other tools up."""
 
 from itertools import combinations
-from math import log
+from math import log, sqrt
 
 import pytest
 from pytest import approx
@@ -109,6 +109,61 @@ def test_more_shortest_paths_win_a_tie(graph_of):
     network = graph_of("x-p x-q p-a p-b q-b a-far")
 
     assert ranking(network, "x", "shortest_path") == [("b", 1 / 2), ("a", 1 / 2), ("far", 1 / 3)]
+
+
+def test_cosine_and_the_walks_give_their_formulas(graph_of):
+    # Three links lead from q to a, through x or b (2 links each) and then p (3 links).
+    network = graph_of("x-p x-q p-a p-b q-b a-far")
+    chance = 2 * 1 / 2 * 1 / 2 * 1 / 3
+
+    found = scores(network, "q", "a", "short_paths", "l3", "three_step_walk", "rooted_pagerank")
+
+    assert found == approx([2, 2 / sqrt(2 * 3), chance, 0.15 * 0.85**3 * chance])
+    assert scores(network, "q", "a", "three_step_walk", popularity_penalty=1) == approx(
+        [chance / 2]
+    )
+    assert scores(network, "p", "q", "cosine") == approx([2 / sqrt(3 * 2)])
+
+
+def test_the_best_cosine_need_not_share_the_most(graph_of):
+    network = graph_of(star("x", range(4)) + star("big", range(1, 7)) + star("small", range(2)))
+
+    assert ranking(network, "x", "cosine", top=1) == [("small", 2 / sqrt(4 * 2))]
+
+
+def test_a_hub_that_is_ignored_is_still_in_the_union_once(graph_of):
+    network = graph_of("a-hub b-hub c-hub a-z b-z")
+
+    assert network.score("a", "b", metric="jaccard", max_degree=2) == approx(1 / 2)
+
+
+def test_with_direction_a_follower_can_be_suggested(graph_of):
+    network = graph_of("a-b b-c c-a", directed=True)
+
+    assert ranking(network, "a", "common_neighbors", direction="out") == [("c", 1)]
+
+
+def test_as_of_keeps_an_event_at_that_very_time_and_none_after(graph_of):
+    events = [("a", "z", 5), ("a", "z", 6), ("z", "b", 5), ("z", "late", 6), ("a", "b", 6)]
+    network = graph_of(events, time=3)
+
+    assert ranking(network, "a", "common_neighbors", as_of=5, weighted=True) == [("b", 1)]
+
+
+def test_trust_lowers_a_candidate_and_a_shared_neighbour_alike(graph_of):
+    network = graph_of("x-p p-a p-b x-q q-c")
+    network.trust("a", 0.5)
+    network.trust("q", 0.25)
+
+    assert ranking(network, "x", "common_neighbors") == [("b", 1), ("a", 0.5), ("c", 0.25)]
+
+
+def test_dismissing_an_item_spares_the_user_with_the_same_id(graph_of):
+    network = graph_of("1-1 2-1 2-2", two_mode=True)
+    network.dismiss("1", "2")
+
+    assert ranking(network, "1", "three_step_walk") == []
+    assert ranking(network, "1", "common_neighbors", same_side=True) == [("2", 1)]
 
 
 def test_a_degree_product_does_not_overflow(graph_of):
