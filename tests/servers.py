@@ -126,8 +126,10 @@ class Relay:
     def _pass(self, source: socket.socket, sink: socket.socket) -> None:
         with suppress(OSError):
             while (data := source.recv(1 << 16)) and not self.failed:
-                self.failed |= self.fails_at(data)
+                self.failed |= (fatal := self.fails_at(data))
                 sink.sendall(data)
+                if fatal and COMMIT in data:
+                    return  # The cut comes with the reply, so that the commit is over by then.
                 if self.failed:
                     break
         _shut(self._ends if self.failed else [source, sink])

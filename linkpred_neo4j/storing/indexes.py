@@ -1,7 +1,6 @@
 """The indexes that loaded networks and their records are found by."""
 
 from collections.abc import Iterable
-from contextlib import suppress
 
 from linkpred_neo4j.connection import Connection
 from linkpred_neo4j.errors import ServerError
@@ -28,9 +27,10 @@ def ensure_indexes(connection: Connection, labels: Iterable[str]) -> None:
         if (label, *keys) not in ready:
             index, unique = _index_name(label), keys == ["name"]
             create = statement("create_index", index=index, label=label, keys=keys, unique=unique)
-            with suppress(ServerError):  # Another client may be making the same one.
+            try:
                 connection.write(create)
-            connection.write(create)
+            except ServerError:  # Another client may have been making the same one.
+                connection.write(create)
             connection.write(statement("await_index"), {"name": index})
 
 

@@ -6,10 +6,12 @@ client can tell a job that is running from one whose client has gone.
 """
 
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import contextmanager, suppress
 from functools import partial
 from itertools import islice
+from threading import Event
 from typing import TypeVar
 
 from linkpred_neo4j.connection import Connection, Run
@@ -52,15 +54,43 @@ class Job:
         """Do one transaction of the job: exactly once, and only while the job is still ours."""
 
         def fenced(run: Run) -> T:
-            if not self._claim(run, load, self.owner, self._steps[load]):
-                raise ServerError(
-                    f"The work on {self.network!r} was interrupted and undone. Run it again."
-                )
+            self._fence(run, load)
             return work(run)
 
-        result = self.connection.transact(fenced)
-        self._steps[load] += 1
-        return result
+        return self._commit(load, fenced)
+
+    def steps(self, load: str, works: Iterable[Callable[[Run], T]]) -> Iterator[T]:
+        """Do steps in order, each while the one before it commits, which takes longer.
+
+        Two that ran or committed side by side would mix their records on disk, and deadlock.
+        """
+
+        def overlapping(work: Callable[[Run], T], ran: Event, earlier: Future[T] | None) -> T:
+            def fenced(run: Run) -> T:
+                result = work(run)
+                if earlier:
+                    earlier.result()
+                ran.set()
+                self._fence(run, load)
+                return result
+
+            try:
+                return self._commit(load, fenced)
+            finally:
+                ran.set()
+
+        earlier, ran = None, Event()
+        with ThreadPoolExecutor(2) as pool:
+            for work in works:
+                if earlier:
+                    ran.wait()
+                ran = Event()
+                later = pool.submit(overlapping, work, ran, earlier)
+                if earlier:
+                    yield earlier.result()
+                earlier = later
+            if earlier:
+                yield earlier.result()
 
     def sweep(self, *, abandoned: bool = False) -> set[str]:
         """Delete this job's loads or, if asked, those of jobs that nobody is running.
@@ -83,6 +113,17 @@ class Job:
                 self.release(write, load)
                 swept.add(network)
         return swept
+
+    def _commit(self, load: str, work: Callable[[Run], T]) -> T:
+        result = self.connection.transact(work)
+        self._steps[load] += 1
+        return result
+
+    def _fence(self, run: Run, load: str) -> None:
+        if not self._claim(run, load, self.owner, self._steps[load]):
+            raise ServerError(
+                f"The work on {self.network!r} was interrupted and undone. Run it again."
+            )
 
     def _claim(self, run: Run, load: str, holder: str, steps: int | None = None) -> bool:
         claim = {"load": load, "holder": holder, "owner": self.owner, "steps": steps}

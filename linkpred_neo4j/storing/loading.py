@@ -1,9 +1,7 @@
 """Writes a whole network beside the old one, then swaps the description: all or nothing."""
 
-from collections.abc import Iterable, Iterator
-from concurrent.futures import ThreadPoolExecutor
 from functools import partial
-from typing import Literal, TypeVar
+from typing import Literal
 
 import numpy as np
 from numpy.typing import NDArray
@@ -29,8 +27,6 @@ from linkpred_neo4j.storing.staging import LinkBatch, NodeBatch, Staged
 from linkpred_neo4j.storing.statements import statement, values
 from linkpred_neo4j.storing.survey import with_best_linked
 from linkpred_neo4j.storing.trusts import read_trusts, stamp_trusts
-
-T = TypeVar("T")
 
 # Links as `info` counts them, and whether any pair has several relationships.
 _PAIRS = f"""
@@ -102,14 +98,15 @@ class Writer:
     def write(self) -> tuple[Description, Facts]:
         connection, staged = self.job.connection, self.staged
         connection.transact(partial(self.job.begin, load=self.load))
-        ensure_indexes(connection, self.net.all_labels)
         with progress("Writing to Neo4j", staged.nodes + staged.links) as advance:
-            for nodes in _one_ahead(staged.node_batches()):
-                self.handles[nodes.keys] = self.job.step(self.load, partial(self._create, nodes))
-                advance(len(nodes.ids))
-            for links in _one_ahead(staged.link_batches()):
-                self.job.step(self.load, partial(create_links, links, self.handles))
-                advance(len(links.sources))
+            nodes = (partial(self._create, batch) for batch in staged.node_batches())
+            for written in self.job.steps(self.load, nodes):
+                advance(written)
+            # An index is quicker to build at once than to keep up.
+            ensure_indexes(connection, self.net.all_labels)
+            links = (partial(create_links, batch, self.handles) for batch in staged.link_batches())
+            for written in self.job.steps(self.load, links):
+                advance(written)
             net, facts = self.summarise()
             return net, with_best_linked(connection.write, net, facts)
 
@@ -122,11 +119,13 @@ class Writer:
         facts = Facts(relationships=2 * counted, links=pairs, newest=newest)
         return self.net.but(repeats=repeats), facts
 
-    def _create(self, nodes: NodeBatch, run: Run) -> list[int]:
+    def _create(self, nodes: NodeBatch, run: Run) -> int:
         label, any_properties = self.net.label_of(nodes.side), any(nodes.properties)
         query = statement("create_nodes", label=label, properties=any_properties)
-        given = {"ids": nodes.ids, "names": nodes.names, "load": self.load}
-        return list(run(query, given | {"properties": any_properties and nodes.properties})[0][0])
+        given: dict[str, object] = {"ids": nodes.ids, "names": nodes.names, "load": self.load}
+        given["properties"] = any_properties and nodes.properties
+        self.handles[nodes.keys] = run(query, given)[0][0]
+        return len(nodes.ids)
 
 
 def ends_of(links: LinkBatch, handles: NDArray[np.int64]) -> dict[str, list[int]]:
@@ -134,16 +133,7 @@ def ends_of(links: LinkBatch, handles: NDArray[np.int64]) -> dict[str, list[int]
     return {"sources": handles[links.sources].tolist(), "targets": handles[links.targets].tolist()}
 
 
-def create_links(links: LinkBatch, handles: NDArray[np.int64], run: Run) -> None:
+def create_links(links: LinkBatch, handles: NDArray[np.int64], run: Run) -> int:
     query = statement("create_links", type=links.type, keys=links.properties)
     run(query, ends_of(links, handles) | links.properties)
-
-
-def _one_ahead(batches: Iterable[T]) -> Iterator[T]:
-    """Prepare the next batch while the server writes this one."""
-    remaining = iter(batches)
-    with ThreadPoolExecutor(1) as pool:
-        coming = pool.submit(next, remaining, None)
-        while (batch := coming.result()) is not None:
-            coming = pool.submit(next, remaining, None)
-            yield batch
+    return len(links.sources)

@@ -147,10 +147,11 @@ class Staged:
         )
 
     def node_batches(self) -> Iterator[NodeBatch]:
-        query = "SELECT key, id, name, properties FROM staged_nodes WHERE side = ? ORDER BY place"
+        query = "SELECT key, id, name, properties FROM staged_nodes WHERE side = {} ORDER BY place"
         size = min(NODE_BATCH, VALUE_BATCH // (1 + len(self._keys)) + 1)
         for (side,) in list(self.tidy.rows("SELECT DISTINCT side FROM staged_nodes ORDER BY side")):
-            for keys, ids, names, texts in self._columns(query, size, side):
+            for columns in self._columns(query.format(side), size):
+                keys, ids, names, texts = (column.tolist() for column in columns)
                 yield NodeBatch(side, keys, ids, names, [_properties(text) for text in texts])
 
     def link_batches(self, size: int = LINK_BATCH, condition: str = "true") -> Iterator[LinkBatch]:
@@ -166,30 +167,36 @@ class Staged:
         events = self.tidy.rows(f"{in_order}, time NULLS LAST, weight")
         for sources, targets, types, counts, times, weights in self._columns(links, size):
             for rows in _runs(types, counts):
-                type, columns = types[rows.start], {"time": times[rows], "weight": weights[rows]}
-                if max(counts[rows]) > 1:
-                    lists = [listed(islice(events, n)) if n > 1 else _NONE for n in counts[rows]]
+                type = types[rows.start]
+                columns = {"time": times[rows].tolist(), "weight": weights[rows].tolist()}
+                if counts[rows].max() > 1:
+                    each = counts[rows].tolist()
+                    lists = [listed(islice(events, n)) if n > 1 else _NONE for n in each]
                     columns["times"], columns["weights"] = map(list, zip(*lists, strict=True))
                 used = {key: one for key, one in columns.items() if one.count(None) < len(one)}
-                ends = np.array(sources[rows]), np.array(targets[rows])
-                yield LinkBatch(type, *ends, {} if type in OWN_TYPES else used)
+                yield LinkBatch(
+                    type, sources[rows], targets[rows], {} if type in OWN_TYPES else used
+                )
 
-    def _columns(self, query: str, size: int, *values: object) -> Iterator[list[list[Any]]]:
+    def _columns(self, query: str, size: int) -> Iterator[list[NDArray[Any]]]:
+        """Yield a query's rows in batches, as an array for each column with its nulls masked."""
         with self.tidy.db.cursor() as cursor:
-            cursor.execute("SET enable_progress_bar = false").execute(query, values)
-            while rows := cursor.fetchmany(size):
-                yield [[row[column] for row in rows] for column in range(len(rows[0]))]
+            cursor.execute("SET enable_progress_bar = false")
+            ((rows,),) = cursor.execute(f"CREATE TEMP TABLE batches AS {query}").fetchall()
+            for start in range(0, rows, size):
+                cursor.execute(f"FROM batches WHERE rowid BETWEEN {start} AND {start + size - 1}")
+                yield [np.asanyarray(column) for column in cursor.fetchnumpy().values()]
 
 
-def _runs(types: list[str], counts: list[int]) -> Iterator[slice]:
+def _runs(types: NDArray[Any], counts: NDArray[Any]) -> Iterator[slice]:
     """Cut links where the type changes, and wherever they have had another batch of events."""
-    kinds, parts = np.array(types, object), np.cumsum(counts) // VALUE_BATCH
-    cuts = np.flatnonzero((kinds[1:] != kinds[:-1]) | (parts[1:] != parts[:-1])) + 1
+    parts = np.cumsum(counts) // VALUE_BATCH
+    cuts = np.flatnonzero((types[1:] != types[:-1]) | (parts[1:] != parts[:-1])) + 1
     return starmap(slice, pairwise([0, *cuts.tolist(), len(types)]))
 
 
 def _properties(text: str | None) -> dict[str, Any]:
-    found = json.loads(text) if text else {}
+    found = json.loads(text) if text and text != "{}" else {}
     return {_storable(key): value for key, value in found.items() if value is not None}
 
 

@@ -59,6 +59,25 @@ def test_a_replacement_that_is_cut_short_leaves_the_old_or_the_new(
     assert {frozenset(one) for one in seen} == {frozenset(OLD_PAIRS), frozenset(NEW_PAIRS)}
 
 
+def test_a_load_that_fails_in_a_later_batch_leaves_the_old_network(
+    graph_of, name, cypher, monkeypatch
+):
+    def create_links(links, handles, run):
+        if next(batches) == 3:
+            run("RETURN 1 / 0")
+        return real(links, handles, run)
+
+    network, batches, real = graph_of(OLD), itertools.count(), loading.create_links
+    monkeypatch.setattr(loading, "create_links", create_links)
+
+    with pytest.raises(lp.ServerError, match="by zero"):
+        # Each type is a batch of its own.
+        graph_of([("a", "z", f"T{number}") for number in range(6)], type=3)
+
+    assert pairs(network) == OLD_PAIRS
+    assert not leftovers(cypher, name)
+
+
 def test_an_append_that_is_cut_short_says_so_and_can_be_run_again(
     db, graph_of, name, relay, monkeypatch
 ):
