@@ -125,9 +125,12 @@ def test_cosine_and_the_walks_give_their_formulas(graph_of):
     assert scores(network, "p", "q", "cosine") == approx([2 / sqrt(3 * 2)])
 
 
-def test_the_best_cosine_need_not_share_the_most(graph_of):
-    network = graph_of(star("x", range(4)) + star("big", range(1, 7)) + star("small", range(2)))
+def test_the_most_alike_need_not_share_the_most(graph_of):
+    # Enough share more for the query to set its bar by them alone.
+    large = [link for number in range(9) for link in star(f"large{number}", range(1, 7))]
+    network = graph_of(star("x", range(4)) + large + star("small", range(2)))
 
+    assert ranking(network, "x", "jaccard", top=1) == [("small", 2 / 4)]
     assert ranking(network, "x", "cosine", top=1) == [("small", 2 / sqrt(4 * 2))]
 
 
