@@ -72,7 +72,8 @@ def _value(option: Any, annotation: Any) -> str:
         return str(option.metavar)
     for kind in _kinds(get_args(annotation)[0]):
         if get_origin(kind) is Literal:
-            return "|".join(get_args(kind))
+            # Python's own order is that of whichever equal Literal it saw first.
+            return "|".join(sorted(get_args(kind)))
         if kind in _VALUES:
             return _VALUES[kind]
     return str(option.name.upper())
