@@ -2,11 +2,9 @@
    with it (itself included). $jobs lists each node with the ids to look for. #}
 UNWIND $jobs AS job
 {{ find('source', 'job[0]', source_side) }}
-{{ known() }}
-CALL (source, known) {
+CALL (source) {
   {% filter indent(2, first=true) %}
-  {% call scored() %}{% include metric.file %}{% endcall %}
-{{ levels() }}
+  {% call levels() %}{% include metric.file %}{% endcall %}
 RETURN collect(tied) AS levels
   {% endfilter %}
 }

@@ -6,30 +6,34 @@
 UNWIND $nodes AS sourceId
 {{ find('source', 'sourceId', source_side) }}
 {% endif %}
-{% if lazy_via %}
-WITH source, COLLECT {
-  {{ neighbours('source', 'near', ways.first) | indent(2) }}
-  {{ only(passable('near') if options.max_degree) | indent(2) }}
-  RETURN near ORDER BY {{ relationships('near') }}, {{ id_of('near') }}
-} AS nearby
-{% endif %}
-{{ known('nearby' if lazy_via and not (options.max_degree or options.direction or metric.attributes_only)) }}
-CALL (source, known{{ ', nearby' if lazy_via }}) {
+CALL (source) {
   {% filter indent(2, first=true) %}
-  {% call scored() %}{% include metric.file %}{% endcall %}
-{{ levels('[candidate, evidence]' if evidence else 'candidate') }}
+  {% call levels('[candidate, evidence]' if evidence else 'candidate') %}{% include metric.file %}{% endcall %}
 // Ids break ties, and are read only for the levels that reach the top.
 UNWIND tied AS one
 WITH level,{{ ' tiebreak,' if metric.breaks_ties }} score, {{ 'one[0] AS candidate, one[1] AS evidence' if evidence else 'one AS candidate' }}
 ORDER BY level DESC,{{ ' tiebreak DESC,' if metric.breaks_ties }} {{ id_of('candidate') }}
 LIMIT $top
 {% if lazy_via %}
-WITH candidate, score, COLLECT {
+WITH collect([candidate, score]) AS best
+WITH best, COLLECT {
+  {{ neighbours('source', 'near', ways.first) | indent(2) }}
+  {{ only(passable('near') if options.max_degree) | indent(2) }}
+  RETURN near ORDER BY {{ relationships('near') }}, {{ id_of('near') }}
+} AS nearby
+UNWIND best AS one
+WITH nearby, one[0] AS candidate, one[1] AS score
+// The least linked of the shared neighbours, sought from the candidate if it has far fewer links.
+WITH candidate, score, CASE WHEN 3 * {{ relationships('candidate') }} < size(nearby) THEN COLLECT {
+  {{ neighbours('candidate', 'shared', ways.back) | indent(2) }}
+  {{ only('shared IN nearby') | indent(2) }}
+  RETURN shared ORDER BY {{ relationships('shared') }}, {{ id_of('shared') }} LIMIT 3
+} ELSE COLLECT {
   UNWIND nearby AS shared
   WITH shared
   WHERE EXISTS { {{ links('shared', 'candidate', ways.second) | trim | indent(4) }} }
   RETURN shared LIMIT 3
-} AS via
+} END AS via
 {% elif via %}
 WITH candidate, score, COLLECT {
   UNWIND evidence AS piece

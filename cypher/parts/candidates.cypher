@@ -15,9 +15,9 @@ COLLECT {
 }
 {%- endmacro %}
 
-{# Binds `known`, the nodes that are never suggested. `nearby` may already list the neighbours. #}
-{% macro known(nearby=none) %}
-WITH *, {{ nearby or neighbour_list('source', 'out' if options.direction) }} + source{{ ' + ' ~ dismissed() if net.dismissals }} AS known
+{# Binds `known`, the nodes that are never suggested. #}
+{% macro known() %}
+WITH *, {{ neighbour_list('source', 'out' if options.direction) }} + source{{ ' + ' ~ dismissed() if net.dismissals }} AS known
 {% endmacro %}
 
 {% macro eligible(node) %}
@@ -50,8 +50,18 @@ WHERE {{ 'score > 0 AND ' if not (asked and evidence) }}{{ wanted('candidate') }
 16385.0 * {{ number }} - (16385.0 * {{ number }} - {{ number }})
 {%- endmacro %}
 
-{# One row for each `level` of score, best first, with the candidates that are `tied` on it. #}
+{# Runs the metric's file. Gives a row for each `level` of score, best first, with the candidates
+   that are `tied` on it. `known` goes out of scope first: Neo4j would count its memory again for
+   each row that a LIMIT keeps. #}
 {% macro levels(item='candidate') %}
+{% set metric_lines = caller() %}
+{{ known() }}
+CALL (source, known) {
+  {% filter indent(2, first=true) %}
+  {% call scored() %}{{ metric_lines }}{% endcall %}
+RETURN candidate, score{{ ', tiebreak' if metric.breaks_ties }}{{ ', evidence' if evidence }}
+  {% endfilter %}
+}
 WITH {{ rounded('score') }} AS level,{{ ' tiebreak,' if metric.breaks_ties }} max(score) AS score, collect({{ item }}) AS tied
 ORDER BY level DESC{{ ', tiebreak DESC' if metric.breaks_ties }}
 {{ 'LIMIT $top' if cut }}
