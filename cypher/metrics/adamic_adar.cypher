@@ -3,6 +3,7 @@
 // Use: Like resource_allocation, when hubs should still count for something.
 // Source: Adamic and Adar (2003), Friends and neighbors on the Web
 // Family: neighbours
+// Traits: symmetric_sum
 {% call through_shared_neighbours() %}
 WITH *, 1.0 / log(degree) AS share
 {% endcall %}

@@ -3,6 +3,7 @@
 // Use: The best first choice for social and co-author networks.
 // Source: Zhou, Lü and Zhang (2009), Predicting missing links via local information
 // Family: neighbours
+// Traits: symmetric_sum
 {% call through_shared_neighbours() %}
 WITH *, 1.0 / degree AS share
 {% endcall %}

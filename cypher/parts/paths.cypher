@@ -51,9 +51,18 @@ WITH overlap, collect({{ 'candidate' if counted else '[candidate, total%s]' % ('
 ORDER BY overlap DESC
 WITH collect([overlap, members]) AS groups
 {{ bind_size('sourceSize', 'source', ways.first, power) }}
+{% set scope = 'source, groups, sourceSize' %}
+{% if lines is naming 'sourceHubs' %}
+{% set scope = scope ~ ', sourceHubs' %}
+WITH *, COLLECT {
+  {{ neighbours('source', 'near', ways.first) | indent(2) }}
+  {{ only('NOT ' ~ passable('near')) | indent(2) }}
+  RETURN near
+} AS sourceHubs
+{% endif %}
 {% if cut %}
 // Sizes are dear. So a few likely candidates set a bar, and those sure to be below it are skipped.
-CALL (source, groups, sourceSize) {
+CALL ({{ scope }}) {
   WITH 2 * {{ relationships('source') }} + 30 AS comparable
   UNWIND groups AS group
   WITH comparable, group[0] AS overlap, group[1] AS members
@@ -66,7 +75,7 @@ CALL (source, groups, sourceSize) {
   RETURN 0.999999999 * coalesce(percentileDisc(one, 1 - ($top - 0.5) / size(scores)), 0) AS bar
 }
 {% endif %}
-CALL (source, groups, sourceSize{{ ', bar' if cut }}) {
+CALL ({{ scope }}{{ ', bar' if cut }}) {
   UNWIND groups AS group
   WITH group[0] AS overlap, group[1] AS members
   {{ 'WHERE %s >= bar' % at_most if cut }}
@@ -92,14 +101,17 @@ WITH candidate, score{{ ', evidence' if evidence }}
 
 {# Binds `name` to the sum of a term over the shared neighbours that --max-degree leaves out. #}
 {% macro bind_sum_over_hubs(name, term) %}
-CALL (source, candidate) {
+CALL (source, candidate, sourceHubs) {
+  {{ only('size(sourceHubs) > 0') | indent(2) }}
   {{ step('candidate', 'hub', ways.back, 'second' if options.strengths) | indent(2) }}
-  {{ only('NOT ' ~ passable('hub')) | indent(2) }}
+  {{ only('hub IN sourceHubs') | indent(2) }}
+  {% if options.strengths %}
   CALL (source, hub) {
-    {{ neighbours('source', 'hub', ways.first, 'first' if options.strengths, link='back') | indent(4) }}
-    RETURN {{ 'first' if options.strengths else '1 AS first' }}
+    {{ neighbours('source', 'hub', ways.first, 'first', link='back') | indent(4) }}
+    RETURN first
   }
   {{ only(counts('first')) | indent(2) }}
+  {% endif %}
   RETURN sum({{ term }}) AS {{ name }}
 }
 {% endmacro %}

@@ -27,6 +27,8 @@ class Metric:
     odd_hops: bool = False
     # Its paths may not pass through either end, so each pair is scored alone.
     simple_paths: bool = False
+    # It adds a positive term for each shared neighbour, the same from either end.
+    symmetric_sum: bool = False
     breaks_ties: bool = False
     refuses_strengths: bool = False
     attributes_only: bool = False

@@ -5,12 +5,16 @@ from dataclasses import replace
 from linkpred_neo4j.results import Notice, Suggestion, descending, tidy_score
 from linkpred_neo4j.scoring.metrics import Metric
 from linkpred_neo4j.scoring.options import Options
+from linkpred_neo4j.scoring.pairs import score_pairs
 from linkpred_neo4j.scoring.questions import Question, choose_metric
 from linkpred_neo4j.scoring.scorer import Node
 from linkpred_neo4j.scoring.suggesting import Ranked, Ranking, Standing
 
 # How many of a node's own candidates are asked what they think of it.
 MOST_ASKED = 1_000
+# The values of --max-degree under which `notify` first ranks, to rule nodes out cheaply.
+_SCREENS = (50, 500)
+_WORTH_SCREENING = 200
 
 
 class MutualRanking(Ranking):
@@ -55,6 +59,8 @@ def notify(own: Ranking, node: Node) -> list[Notice]:
     if metric.family == "neighbours":
         question = Question("reaching", metric, own.options, own.sides)
         others = sorted(set(scorer.ask(question, node=node.id).rows))
+        if metric.symmetric_sum and not (own.options.direction or scorer.net.trusts):
+            others = _not_ruled_out(theirs, metric, node.id, others)
     else:
         others = _likely_to_care(own, metric, node.id)
     told = [row for row in theirs.rows(others) if row.candidate == node.id]
@@ -68,6 +74,28 @@ def notify(own: Ranking, node: Node) -> list[Notice]:
         Notice(node.id, row.node, rank, row.score, row.metric, row.rank, *_names(row)[::-1])
         for rank, row in enumerate(told, 1)
     ]
+
+
+def _not_ruled_out(theirs: Ranking, metric: Metric, node: str, others: list[str]) -> list[str]:
+    """Leave out those whose top is full of better candidates even with the hubs ignored.
+
+    Hubs are most of the work of a ranking, and can only add to a score.
+    """
+    options = theirs.options
+    if len(others) < _WORTH_SCREENING:
+        return others
+    pairs = [(node, other) for other in others]
+    scores, _ = score_pairs(theirs.scorer, pairs, metric.name, options, theirs.sides)
+    for most in _SCREENS:
+        if options.max_degree is None or most < options.max_degree:
+            cheap = replace(theirs, options=replace(options, max_degree=most))
+            full = {
+                row.node
+                for row in cheap.rows(others)
+                if row.rank == cheap.top and row.score > 1.000001 * scores.get((node, row.node), 0)
+            }
+            others = [other for other in others if other not in full]
+    return others
 
 
 def _likely_to_care(own: Ranking, metric: Metric, node: str) -> list[str]:

@@ -93,6 +93,18 @@ def test_notify_names_exactly_those_with_the_node_in_their_top(graph_of, metric)
         }
 
 
+@pytest.mark.parametrize("metric", ["resource_allocation", "common_neighbors"])
+def test_notify_misses_nobody_where_it_first_ranks_without_the_hubs(graph_of, metric):
+    graph = nx.powerlaw_cluster_graph(600, 3, 0.3, seed=1)
+    graph.add_edges_from((599, other) for other in range(560))
+    network = graph_of(graph)
+    everyone = network.suggest(all=True, metric=metric, top=3)
+
+    for node in ("1", "300"):
+        told = {(row.candidate, row.place) for row in network.notify(node, metric=metric, top=3)}
+        assert told == {(row.node, row.rank) for row in everyone if row.candidate == node} != set()
+
+
 @pytest.mark.parametrize("direction", ["out", "shared-in", "shared-out"])
 def test_notify_follows_direction(graph_of, direction):
     network = graph_of(nx.gnm_random_graph(20, 60, seed=1, directed=True))
