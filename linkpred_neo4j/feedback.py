@@ -24,6 +24,10 @@ def note(message: str) -> None:
     log.warning(message)
 
 
+def counted(number: int, thing: str) -> str:
+    return f"{number:,} {thing}{'' if number == 1 else 's'}"
+
+
 @dataclass(eq=False)
 class _Job:
     doing: str

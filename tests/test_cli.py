@@ -133,7 +133,7 @@ def test_a_login_without_a_server_is_not_sent_to_the_local_one():
         lp.connect(auth=("neo4j", "secret"))
 
 
-def test_info_notices_an_edit_that_keeps_the_number_of_relationships(graph_of, cypher):
+def test_a_rescan_notices_an_edit_that_keeps_the_number_of_relationships(graph_of, cypher):
     network = graph_of("a-b b-c d-e")
     label = network.info().labels[0]
     cypher(
@@ -141,8 +141,8 @@ def test_info_notices_an_edit_that_keeps_the_number_of_relationships(graph_of, c
         "DELETE old CREATE (b)-[:LINK]->(a)"
     )
 
+    assert network.info(rescan=True).links == 2
     assert network.info().links == 2
-    assert network.info(quick=True).links == 2
     assert network.score("a", "c") == 1 / 2
 
 

@@ -58,11 +58,11 @@ class Database:
         return Network(catalog.require(self.connection, name or _default_name()))
 
     def networks(self) -> Rows[NetworkInfo]:
-        """Describe every network, as `info(quick=True)` does."""
+        """Describe every network, as `info` does."""
         found = Rows(NetworkInfo)
         for shelf in catalog.shelves(self.connection):
             with suppress(NotFoundError):  # It has just been dropped.
-                found.append(Network(shelf).info(quick=True))
+                found.append(Network(shelf).info())
         if not found:
             found.caption = "There are no networks yet. Make one with `demo`, `load` or `attach`."
         return found

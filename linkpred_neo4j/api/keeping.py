@@ -28,18 +28,18 @@ if TYPE_CHECKING:
 
 
 class Keeping(NetworkBase):
-    def info(self, *, quick: bool = False) -> NetworkInfo:
-        """Scan the network and describe it.
+    def info(self, *, rescan: bool = False) -> NetworkInfo:
+        """Describe the network.
 
-        Queries take short cuts from what the last scan found, so call this after editing the graph
-        by other means. With `quick`, it scans only if the number of relationships has changed.
+        Queries take short cuts from what the last scan found. It scans again if the number of
+        relationships has changed since or, with `rescan`, after an edit that kept that number.
         """
-        return self._shelf.from_one_load(partial(self._describe, quick=quick))
+        return self._shelf.from_one_load(partial(self._describe, rescan=rescan))
 
-    def _describe(self, net: Description, known: Facts, *, quick: bool) -> NetworkInfo:
+    def _describe(self, net: Description, known: Facts, *, rescan: bool) -> NetworkInfo:
         connection, facts = self._shelf.connection, known
         counting = statement("count_relationships", net)
-        if not quick or connection.read(counting)[0][0] != known.relationships:
+        if rescan or connection.read(counting)[0][0] != known.relationships:
             found, facts = survey(connection, net)
             if (found, facts) != (net, known):
                 with suppress(ServerError):  # A user who may only read still gets the counts.

@@ -56,7 +56,7 @@ Metric = Annotated[str | None, metric_option("How to score; see `metrics`.", "th
 Top = Annotated[int, Option(help="Most suggestions for each node.")]
 Where = Annotated[
     list[str] | None,
-    Option(metavar="KEY=VALUE", help="Only candidates with this property. Repeatable."),
+    Option(metavar="KEY=VALUE", help="Only candidates with exactly this value. Repeatable."),
 ]
 SameSide = Annotated[
     bool, Option("--same-side", help="In a two-mode network, compare nodes of one side.")

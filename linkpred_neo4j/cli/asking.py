@@ -25,7 +25,8 @@ from linkpred_neo4j.cli.app import (
     metric_option,
     new_name,
 )
-from linkpred_neo4j.cli.printing import counted, say, show, show_stream, verbatim
+from linkpred_neo4j.cli.printing import say, show, show_stream, verbatim
+from linkpred_neo4j.feedback import counted
 
 PANEL = "Predict"
 
@@ -39,7 +40,7 @@ def demo(db: Db, network: Annotated[str | None, new_name("demo")] = None) -> Non
     import shlex
 
     net, table = db.demo(network), Output()
-    info, chosen = net.info(quick=True), f"--network {shlex.quote(net.name)}"
+    info, chosen = net.info(), f"--network {shlex.quote(net.name)}"
     say(
         f"Loaded {net.name!r}: {info.nodes} made-up people and {counted(info.links, 'friendship')}."
     )

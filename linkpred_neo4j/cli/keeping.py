@@ -18,9 +18,9 @@ from linkpred_neo4j.cli.app import (
     command,
     new_name,
 )
-from linkpred_neo4j.cli.printing import counted, say, show, show_one
+from linkpred_neo4j.cli.printing import say, show, show_one
 from linkpred_neo4j.errors import InputError
-from linkpred_neo4j.feedback import note
+from linkpred_neo4j.feedback import counted, note
 
 T = TypeVar("T")
 
@@ -149,7 +149,7 @@ def attach(
     if label is None:
         show(db.attach(**ends, **links), out)
         return
-    one = db.attach(label, **ends, **links, network=network, replace=replace).info(quick=True)
+    one = db.attach(label, **ends, **links, network=network, replace=replace).info()
     if not out.for_people:
         show_one(one, out)
         return
@@ -169,17 +169,17 @@ def networks(db: Db, out: Output) -> None:
 def info(
     net: Net,
     out: Output,
-    quick: Annotated[
-        bool, Option("--quick", help="Scan only if the number of relationships has changed.")
+    rescan: Annotated[
+        bool, Option("--rescan", help="Scan even if the number of relationships is the same.")
     ] = False,
 ) -> None:
-    """Scan a network and describe it.
+    """Describe a network.
 
-    Run it after editing the graph by other means, so that queries know of the edits.
+    After the graph is edited by other means, this also scans it, which makes queries fast again.
 
     Example: linkpred-neo4j info --network demo
     """
-    found = net.info(quick=quick)
+    found = net.info(rescan=rescan)
     show_one(found, out)
     for source in found.unfinished_appends:
         note(f"The append of {source!r} is incomplete. If it was cut short, run it again.")

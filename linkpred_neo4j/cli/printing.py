@@ -65,10 +65,6 @@ def verbatim(text: str, end: str = "\n") -> None:
     print(text, end=end)
 
 
-def counted(number: int, thing: str) -> str:
-    return f"{number:,} {thing}{'' if number == 1 else 's'}"
-
-
 def _table(records: Iterator[Mapping[str, Any]]) -> Iterator[str]:
     from linkpred_neo4j.results import cell_text
 

@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from linkpred_neo4j.errors import InputError
-from linkpred_neo4j.feedback import note
+from linkpred_neo4j.feedback import counted, note
 from linkpred_neo4j.learning import effort
 from linkpred_neo4j.learning.evaluation import evaluate, merit
 from linkpred_neo4j.learning.examples import HIDDEN_FRACTION
@@ -32,8 +32,8 @@ def train(shelf: Shelf, metric: str, options: Options, seed: int) -> Rows[Evalua
         links = len(scratch.pairs())
         if links < FEWEST_LINKS and metric != "hierarchy":
             raise InputError(
-                f"The network {net.name!r} is too small to learn from: it has {links} linked "
-                f"pair(s), and {metric} needs {FEWEST_LINKS}. {INSTEAD}"
+                f"The network {net.name!r} is too small to learn from: it has "
+                f"{counted(links, 'linked pair')}, and {metric} needs {FEWEST_LINKS}. {INSTEAD}"
             )
         future = _future(scratch)
         rivals, sample = _rivals(scratch, future)

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from linkpred_neo4j.errors import InputError
-from linkpred_neo4j.feedback import progress
+from linkpred_neo4j.feedback import counted, progress
 from linkpred_neo4j.learning import measures
 from linkpred_neo4j.learning.effort import ALL_NON_LINKS
 from linkpred_neo4j.learning.scratch import Scratch
@@ -95,7 +95,7 @@ def evaluate(
                 visible = len(scratch.pairs())
                 if not (visible and trial.sought):
                     raise InputError(
-                        f"There would be {len(trial.split.hidden):,} link(s) to find and "
+                        f"There would be {counted(len(trial.split.hidden), 'link')} to find and "
                         f"{visible:,} to go by. Evaluating needs at least one of each."
                     )
                 if not repeat:
@@ -172,13 +172,13 @@ def _described(trial: Trial, visible: int, repeats: int) -> str:
     split = trial.split
     nodes, free = len(np.unique(split.sought[:, 0])), split.count_non_links()
     parts = [
-        f"Hiding {len(split.hidden):,} link(s) and keeping {visible:,}"
+        f"Hiding {counted(len(split.hidden), 'link')} and keeping {visible:,}"
         + (f", {repeats} times over." if repeats > 1 else ".")
     ]
     if split.cut is not None:
-        parts.append(f"Left out {split.left_out:,} node(s) with no link before the cut.")
+        parts.append(f"Left out {counted(split.left_out, 'node')} with no link before the cut.")
     ranked = "all" if len(trial.sought) == nodes else f"a random {len(trial.sought):,} of the"
-    parts.append(f"Ranking for {ranked} {nodes:,} node(s) with a hidden link.")
+    parts.append(f"Ranking for {ranked} {counted(nodes, 'node')} with a hidden link.")
     if split.negatives is not None:
         parts.append("AUC sets the hidden links against the given non-links.")
     elif not free:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from linkpred_neo4j.errors import InputError
-from linkpred_neo4j.feedback import note
+from linkpred_neo4j.feedback import counted, note
 from linkpred_neo4j.learning.scratch import Scratch
 from linkpred_neo4j.learning.splits import Pairs, Split, codes
 from linkpred_neo4j.reading.network import read_marked_pairs
@@ -50,7 +50,7 @@ class Holdout:
         if linked.all():
             raise InputError("Every given non-link is a link, or is held out. Check --negatives.")
         if linked.any():
-            note(f"Left out {linked.sum():,} given non-link(s) that are links, or are held out.")
+            note(f"Left out {counted(linked.sum(), 'given non-link')}, as linked or held out.")
         return scratch.given_split(links, non_links[~linked])
 
 
@@ -68,7 +68,7 @@ def _known(scratch: Scratch, pairs: Sequence[Pair], what: str) -> Pairs:
                 f"Check that the ids are the network's{order}."
             )
         note(
-            f"Left out {(~usable).sum():,} {what}(s) that do not join two nodes of the network, "
+            f"Left out {counted((~usable).sum(), what)} not between two nodes of the network, "
             f"{example}. To count unlinked nodes, load them with --nodes."
         )
     return keys.compress(usable, axis=0)

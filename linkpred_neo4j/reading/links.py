@@ -1,6 +1,7 @@
 """From a table of links to the tidy `events` and `members`."""
 
 from linkpred_neo4j.errors import InputError
+from linkpred_neo4j.feedback import counted
 from linkpred_neo4j.reading import limits, values, words
 from linkpred_neo4j.reading.columns import Columns
 from linkpred_neo4j.reading.headers import is_numeric
@@ -58,7 +59,8 @@ def describe_links(table: Table, columns: Columns, options: ReadOptions) -> None
             count, line = tidy.first(f"SELECT count(*), min(line) FROM links WHERE {role} IS NULL")
             if count:
                 table.note(
-                    f"{count:,} row(s) with an empty {role} {outcome}, from {table.unit} {line}."
+                    f"{counted(count, 'row')} with an empty {role} {outcome}, "
+                    f"from {table.unit} {line}."
                 )
 
     ends = table.name(columns.source), table.name(columns.target)

@@ -104,7 +104,7 @@ def test_a_time_split_looks_for_new_pairs_of_known_nodes(graph_of, caplog):
 
     # a-c ties with b-d and beats a-d.
     assert (row.auc, row.precision) == (0.75, 1)
-    assert "Hiding 1 link(s) and keeping 3. Left out 2 node(s)" in caplog.text
+    assert "Hiding 1 link and keeping 3. Left out 2 nodes" in caplog.text
     with pytest.raises(lp.InputError, match="the times run from 1 to 9"):
         network.evaluate(CN, after=9)
 
@@ -154,7 +154,7 @@ def test_unusable_pairs_of_a_holdout_are_counted(graph_of, caplog):
 
     assert row.auc == 1
     assert "Left out 1 held-out link(s)" in caplog.text
-    assert "Left out 2 given non-link(s)" in caplog.text
+    assert "Left out 2 given non-links" in caplog.text
 
 
 @pytest.mark.parametrize(

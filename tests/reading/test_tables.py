@@ -275,7 +275,7 @@ def test_plain_lines_and_those_that_need_care_are_read_alike(read, monkeypatch, 
     for seen in read(text), read(f"{text}{end}# the end"):
         assert [" ".join(link.split()) for link in seen.links] == ["a-b", "d e-f", "g-é", "i-j"]
         assert [skipped.lines for skipped in seen.report.skipped] == [(4, 10)]
-    assert "1 comment line(s), from line 7" in read(text).notes
+    assert "1 comment line, from line 7" in read(text).notes
 
 
 def test_a_line_past_the_limit_is_refused_wherever_it_is(read, monkeypatch):

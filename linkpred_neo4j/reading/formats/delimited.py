@@ -9,6 +9,7 @@ from collections.abc import Iterator
 from itertools import chain, islice, takewhile
 from pathlib import Path
 
+from linkpred_neo4j.feedback import counted
 from linkpred_neo4j.output import restore_formula
 from linkpred_neo4j.reading.files import File
 from linkpred_neo4j.reading.formats.records import Items, read_items
@@ -48,7 +49,7 @@ def read_delimited(tidy: Tidy, file: File, header: bool | None, *, links: bool) 
         table.directed, table.two_mode = konect[1] == "asym", konect[1] == "bip"
     elif splitter.comments:
         count, first = splitter.comments, splitter.first_comment
-        table.note(f"passed over {count:,} comment line(s), from line {first}.")
+        table.note(f"passed over {counted(count, 'comment line')}, from line {first}.")
     return table
 
 

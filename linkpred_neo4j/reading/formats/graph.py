@@ -5,6 +5,7 @@ import unicodedata
 from collections.abc import Mapping, Sequence
 
 from linkpred_neo4j.errors import InputError
+from linkpred_neo4j.feedback import counted
 from linkpred_neo4j.reading import limits
 from linkpred_neo4j.reading.options import ReadOptions
 from linkpred_neo4j.reading.table import Fields, Table, cleaned, shown, text_of
@@ -133,7 +134,7 @@ class Graph:
             """
         )
         if unlisted:
-            table.note(f"added {unlisted:,} node(s) that links name but the file does not list.")
+            table.note(f"added {counted(unlisted, 'node')} that only the links name.")
         if not tidy.first("FROM vertices LIMIT 1"):
             raise InputError(f"{table.label} holds no nodes. Check that it is the right file.")
 
