@@ -66,7 +66,8 @@ def test_suggestions_equal_those_for_all_nodes_and_show_no_password(karate, logi
     assert (karate.info().nodes, karate.info().links) == (34, 78)
     assert dicts(frame, "node", "rank") == expected
     logged = "".join(path.read_text("utf-8") for path in events.rglob("events_*"))
-    arguments = [" ".join(child.cmdline()) for child in psutil.Process().children(recursive=True)]
+    children = psutil.Process().children(recursive=True)
+    arguments = [" ".join(child.as_dict(["cmdline"])["cmdline"] or []) for child in children]
     assert "MapInArrow" in logged
     assert login.password not in logged + "".join(arguments)
 

@@ -153,7 +153,7 @@ def test_unusable_pairs_of_a_holdout_are_counted(graph_of, caplog):
     (row,) = graph_of("a-b b-c c-d").evaluate(CN, holdout=holdout, negatives=negatives)
 
     assert row.auc == 1
-    assert "Left out 1 held-out link(s)" in caplog.text
+    assert "Left out 1 held-out link" in caplog.text
     assert "Left out 2 given non-links" in caplog.text
 
 

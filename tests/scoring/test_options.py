@@ -1,6 +1,7 @@
 """Every metric, under combinations of options, against an independent matrix calculation."""
 
 import random
+from functools import partial
 from itertools import permutations
 
 import networkx as nx
@@ -12,15 +13,21 @@ COLUMNS = {"type": 3, "time": 4, "weight": 5}
 TYPES = {"FRIEND": 2.0, "work mate": 0.5}
 
 SETTINGS = {
-    "clean": ({"clean": True}, {}),
+    "clean": ({"clean": True}, {"max_length": 4}),
     "clean and weighted": ({"clean": True}, {"weighted": True, "popularity_penalty": 0.5}),
-    "repeats": ({}, {"max_length": 3, "beta": 0.2, "restart": 0.3}),
+    "repeats": ({}, {"beta": 0.2, "restart": 0.3}),
     "types and decay": ({}, {"type_weight": TYPES, "half_life": 7, "as_of": 30, "max_degree": 5}),
     "the past, without hubs": ({"trust": True}, {"as_of": 25, "max_degree": 4}),
     "out": ({"directed": True, "attributes": True}, {"direction": "out", "half_life": 20}),
     "shared-in": ({"directed": True, "trust": True}, {"direction": "shared-in"}),
     "shared-out": ({"directed": True}, {"direction": "shared-out", "weighted": True}),
 }
+
+
+def setting_of(name):
+    """Walks take three steps unless the setting says otherwise: each more is slow to plan."""
+    graph, options = SETTINGS[name]
+    return graph, {"max_length": 3} | options
 
 
 def random_rows(seed, clean=False):
@@ -76,7 +83,7 @@ def check(network, reference, options, metrics=None):
 
 @pytest.mark.parametrize("setting", SETTINGS)
 def test_a_loaded_network_matches_the_definitions(graph_of, setting):
-    graph, options = SETTINGS[setting]
+    graph, options = setting_of(setting)
     for seed in range(2):
         rows = random_rows(f"{setting}{seed}", graph.get("clean"))
         people = sorted({end for row in rows for end in row[:2]})
@@ -100,7 +107,7 @@ def test_a_loaded_network_matches_the_definitions(graph_of, setting):
 
 @pytest.mark.parametrize("setting", ["repeats", "types and decay", "shared-in"])
 def test_an_attached_graph_matches_the_definitions(db, cypher, name, setting):
-    graph, options = SETTINGS[setting]
+    graph, options = setting_of(setting)
     rows, label = random_rows(setting), f"{name} Person"
     people = sorted({end for row in rows for end in row[:2]})
     cypher(f"UNWIND $ids AS id CREATE (:`{label}` {{`my key`: toInteger(id)}})", ids=people)
@@ -134,8 +141,8 @@ def test_strengths_of_one_give_the_plain_scores(graph_of):
     network = graph_of([(*row[:2], 1) for row in random_rows(1, clean=True)], weight=3)
 
     for metric in applicable({"weighted": True}):
-        plain = network.suggest(all=True, metric=metric)
-        weighted = network.suggest(all=True, metric=metric, weighted=True)
+        ask = partial(network.suggest, all=True, metric=metric, max_length=3, fallback=False)
+        plain, weighted = ask(), ask(weighted=True)
         assert [row.candidate for row in weighted] == [row.candidate for row in plain]
         assert [row.score for row in weighted] == pytest.approx([row.score for row in plain])
 
