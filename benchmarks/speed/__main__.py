@@ -8,6 +8,7 @@ from benchmarks.speed import all_nodes, commands, loading, one_node, scale
 from benchmarks.speed.bench import Bench
 
 PARTS = {
+    "scale": scale.growth,
     "two-hops": one_node.two_hops,
     "gds": one_node.against_gds,
     "three-hops": one_node.three_hops,
@@ -20,7 +21,6 @@ PARTS = {
     "start-up": commands.start_up,
     "commands": commands.every_command,
     "clients": scale.many_clients,
-    "scale": scale.growth,
 }
 
 parser = argparse.ArgumentParser(description="LINKPRED_DATA must name the data folder.")

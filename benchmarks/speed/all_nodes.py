@@ -12,26 +12,29 @@ import networkx
 import numpy as np
 from scipy import sparse
 
+import linkpred_neo4j as lp
 from benchmarks.speed import peers
 from benchmarks.speed.bench import Bench, check_same, figure, seconds, table, times
 from benchmarks.speed.one_node import projected
 
 CORES = os.cpu_count() or 1
 SAMPLED = 150
+# GDS compares every pair of nodes. Above so many nodes, it is timed on so many pairs and scaled up.
+MOST_FOR_GDS, GDS_COMPARISONS = 20_000, 200_000_000
 
 Scores = list[list[float]]
 
 
 def measure(bench: Bench) -> None:
     def rows() -> Iterator[list[object]]:
-        for name in bench.names(["BlogCatalog", "ego-Twitter"]):
+        for name in bench.names(["BlogCatalog", "ego-Twitter", "clustered-10M"]):
             network = bench.network(name)
             sample = bench.sample(network, SAMPLED)
             ask = {"metric": "jaccard", "fallback": False}
             ours = [[row.score for row in network.suggest(node, **ask)] for node in sample]
             taken = seconds(lambda: sum(1 for _ in network.iter_suggest(all=True, **ask)))  # noqa: B023
             with projected(bench, network):
-                others = [seconds(bench.run, network, peers.GDS_ALL, cores=min(4, CORES))]
+                others = [_gds_seconds(bench, network)]
             links = duckdb.read_csv(str(bench.file(name))).fetchnumpy()
             ids, ends = np.unique([links["source"], links["target"]], return_inverse=True)
             nodes = np.searchsorted(ids, list(map(int, sample))).tolist()
@@ -49,6 +52,19 @@ def measure(bench: Bench) -> None:
 
     header = "Network | Ours, s | GDS node similarity | NetworKit | NetworkX | SciPy, one core"
     table("Every node's top 10, in seconds (and our speed-up)", header, rows())
+
+
+def _gds_seconds(bench: Bench, network: lp.Network) -> float:
+    size, cores = network.info().nodes, min(4, CORES)
+    if size <= MOST_FOR_GDS:
+        return seconds(bench.run, network, peers.GDS_ALL, cores=cores)
+    some = bench.sample(network, GDS_COMPARISONS // size)
+    # The time for one node is that of setting up, which is paid once.
+    setting_up, taken = (
+        seconds(bench.run, network, peers.GDS_SOME, nodes=nodes, cores=cores)
+        for nodes in (some[:1], some)
+    )
+    return setting_up + (taken - setting_up) * size / len(some)
 
 
 def _unlinked_pairs(node: int, around: Callable[[int], Iterable[int]]) -> list[tuple[int, int]]:

@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import Any, NamedTuple, Self
 
 import duckdb
+import neo4j
 import numpy as np
 
 import linkpred_neo4j as lp
@@ -23,6 +24,8 @@ FILES = {
 }
 GENERATED = {"clustered-1M": 1_000_000, "clustered-10M": 10_000_000}
 NETWORKS = [*FILES, "clustered-10M"]
+# Seconds that a peer gets for one node.
+PATIENCE = 5
 
 
 class Timing(NamedTuple):
@@ -101,9 +104,19 @@ class Bench:
     def run(self, network: lp.Network, cypher: str, **values: Any) -> list[Any]:
         return list(self.session.run(self.text(network, cypher), values))
 
-    def peer(self, network: lp.Network, cypher: str) -> Callable[[str], list[Any]]:
-        text = self.text(network, cypher)
-        return lambda node: list(self.session.run(text, {"node": node}))
+    def peer(self, network: lp.Network, cypher: str) -> Callable[[str], list[Any] | None]:
+        """A peer that is stopped at the time limit gives no answer, and its time is that limit."""
+        query = neo4j.Query(self.text(network, cypher), timeout=PATIENCE)
+
+        def ask(node: str) -> list[Any] | None:
+            try:
+                return list(self.session.run(query, {"node": node}))
+            except neo4j.exceptions.ClientError as error:
+                if "TimedOut" not in str(error.code):
+                    raise
+                return None
+
+        return ask
 
 
 def race(

@@ -34,7 +34,7 @@ def against_gds(bench: Bench) -> None:
     def rows() -> Iterator[list[object]]:
         for name in bench.names():
             network = bench.network(name)
-            timed = _against(bench, network, "adamic_adar", peers.GDS_FUNCTION, 7, 1)
+            timed = _against(bench, network, "adamic_adar", peers.GDS_FUNCTION, 11, 1)
             yield [name, "`adamicAdar` function", *timed]
             with projected(bench, network):
                 cypher = peers.GDS_FILTERED.replace("$cores", str(min(4, os.cpu_count() or 1)))
@@ -49,12 +49,12 @@ def against_gds(bench: Bench) -> None:
 
 def three_hops(bench: Bench) -> None:
     rows = (
-        [name, metric, *_against(bench, bench.network(name), metric, cypher, 11, 1)]
+        [name, form, *_against(bench, bench.network(name), "l3", cypher, 11, 1)]
         for name in bench.names()
-        for metric, cypher in peers.THREE_HOPS.items()
+        for form, cypher in [("plain", peers.PLAIN_L3), ("tuned", peers.THREE_HOPS["l3"])]
     )
-    header = f"Network | Metric | Ours, {MILLISECONDS} | Plain `MATCH` | Speed-up {RATIO}"
-    table("Three-hop metrics against the plain three-hop MATCH", header, rows)
+    header = f"Network | `MATCH` | Ours, {MILLISECONDS} | `MATCH` | Speed-up {RATIO}"
+    table("`l3` against a three-hop MATCH", header, rows)
 
 
 def shopping(bench: Bench) -> None:
@@ -132,9 +132,10 @@ def _against(
         ours(node)
     runners = {"ours": ours, "peer": lambda node: answers.update({node: theirs(node)})}
     timed = race(runners, nodes, rounds)
-    for node in nodes:
-        scores = [row.score for row in ours(node)]
-        check_same(f"The peer for {metric}", scores, [row["score"] for row in answers[node]])
+    for node, answer in answers.items():
+        if answer is not None:
+            scores = [row.score for row in ours(node)]
+            check_same(f"The peer for {metric}", scores, [row["score"] for row in answer])
     return timed["ours"], timed["peer"], timed["peer"].over(timed["ours"])
 
 

@@ -46,7 +46,21 @@ YIELD node1, node2, similarity
 RETURN gds.util.asNode(node1).id, collect(gds.util.asNode(node2).id), collect(similarity)
 """
 
-# It lists every walk, but looks the two degrees up before the last hop multiplies the rows.
+GDS_SOME = """
+MATCH (a:Node) WHERE a.id IN $nodes
+WITH collect(a) AS sources
+CALL gds.nodeSimilarity.filtered.stream('peer', {
+  sourceNodeFilter: sources, topK: 10, concurrency: $cores
+}) YIELD node1, node2, similarity
+RETURN gds.util.asNode(node1).id, collect(gds.util.asNode(node2).id), collect(similarity)
+"""
+
+PLAIN_L3 = f"""
+MATCH (a:Node {{id: $node}})-[:LINK]-(u)-[:LINK]-(v)-[:LINK]-(b)
+WHERE a <> b AND NOT (a)-[:LINK]-(b)
+WITH b, sum(1 / sqrt(COUNT {{ (u)-[:LINK]-() }} * COUNT {{ (v)-[:LINK]-() }})) AS score{_TOP}"""
+
+# It lists every walk too, but looks the two degrees up before the last hop multiplies the rows.
 _THREE_HOPS = """
 MATCH (a:Node {id: $node})-[:LINK]-(u)-[:LINK]-(v)
 WITH a, v, %s AS share

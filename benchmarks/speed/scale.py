@@ -22,6 +22,7 @@ Asked = tuple[str, float, float, dict[str, float]]
 
 def growth(bench: Bench) -> None:
     def rows() -> Iterator[list[object]]:
+        bench.network("BlogCatalog")  # To warm the server up.
         for name in GENERATED:
             with suppress(lp.NotFoundError):
                 bench.db.drop(name)
