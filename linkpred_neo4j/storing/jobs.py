@@ -29,6 +29,10 @@ NODES_AT_ONCE = 5_000
 LINKS_AT_ONCE = 25_000
 
 
+class _OutOfTurnError(Exception):
+    """A step was ready before the one ahead of it had been stored."""
+
+
 class Job:
     def __init__(self, connection: Connection, network: str, labels: Sequence[str]) -> None:
         self.connection = connection
@@ -52,40 +56,24 @@ class Job:
 
     def step(self, load: str, work: Callable[[Run], T]) -> T:
         """Do one transaction of the job: exactly once, and only while the job is still ours."""
-
-        def fenced(run: Run) -> T:
-            self._fence(run, load)
-            return work(run)
-
-        return self._commit(load, fenced)
+        result = self._step(load, self._steps[load], work)
+        self._steps[load] += 1
+        return result
 
     def steps(self, load: str, works: Iterable[Callable[[Run], T]]) -> Iterator[T]:
         """Do steps in order, each while the one before it commits, which takes longer.
 
         Two that ran or committed side by side would mix their records on disk, and deadlock.
         """
-
-        def overlapping(work: Callable[[Run], T], ran: Event, earlier: Future[T] | None) -> T:
-            def fenced(run: Run) -> T:
-                result = work(run)
-                if earlier:
-                    earlier.result()
-                ran.set()
-                self._fence(run, load)
-                return result
-
-            try:
-                return self._commit(load, fenced)
-            finally:
-                ran.set()
-
-        earlier, ran = None, Event()
+        earlier: Future[T] | None = None
+        committing = Event()
         with ThreadPoolExecutor(2) as pool:
             for work in works:
                 if earlier:
-                    ran.wait()
-                ran = Event()
-                later = pool.submit(overlapping, work, ran, earlier)
+                    committing.wait()
+                number, committing = self._steps[load], Event()
+                later = pool.submit(self._step_early, load, number, work, earlier, committing)
+                self._steps[load] += 1
                 if earlier:
                     yield earlier.result()
                 earlier = later
@@ -114,16 +102,45 @@ class Job:
                 swept.add(network)
         return swept
 
-    def _commit(self, load: str, work: Callable[[Run], T]) -> T:
-        result = self.connection.transact(work)
-        self._steps[load] += 1
-        return result
+    def _step(self, load: str, number: int, work: Callable[[Run], T]) -> T:
+        def fenced(run: Run) -> T:
+            if not self._claim(run, load, self.owner, number):
+                raise ServerError(
+                    f"The work on {self.network!r} was interrupted and undone. Run it again."
+                )
+            return work(run)
 
-    def _fence(self, run: Run, load: str) -> None:
-        if not self._claim(run, load, self.owner, self._steps[load]):
-            raise ServerError(
-                f"The work on {self.network!r} was interrupted and undone. Run it again."
-            )
+        return self.connection.transact(fenced)
+
+    def _step_early(
+        self,
+        load: str,
+        number: int,
+        work: Callable[[Run], T],
+        earlier: Future[T] | None,
+        committing: Event,
+    ) -> T:
+        """Do a step whose claim comes last, and waits for the `earlier` step's lock.
+
+        As that wait is on the server, Neo4j can break any deadlock. If the earlier step then has
+        to be done again, this one is undone, and follows it.
+        """
+
+        def fenced(run: Run) -> T:
+            result = work(run)
+            if not self._claim(run, load, self.owner, number):
+                raise _OutOfTurnError
+            committing.set()
+            return result
+
+        try:
+            return self.connection.transact(fenced)
+        except _OutOfTurnError:
+            if earlier:
+                earlier.result()
+            return self._step(load, number, work)
+        finally:
+            committing.set()
 
     def _claim(self, run: Run, load: str, holder: str, steps: int | None = None) -> bool:
         claim = {"load": load, "holder": holder, "owner": self.owner, "steps": steps}

@@ -9,9 +9,11 @@ from contextlib import closing, suppress
 
 import psutil
 import pytest
+from neo4j.exceptions import TransientError
 
 import linkpred_neo4j as lp
 from benchmarks.kills import Ring
+from linkpred_neo4j.connection import Connection
 from linkpred_neo4j.reading import read_network
 from linkpred_neo4j.storing import appending, jobs, loading
 from linkpred_neo4j.storing.description import labels_for
@@ -76,6 +78,26 @@ def test_a_load_that_fails_in_a_later_batch_leaves_the_old_network(
 
     assert pairs(network) == OLD_PAIRS
     assert not leftovers(cypher, name)
+
+
+def test_a_batch_that_loses_a_deadlock_as_it_commits_is_stored_once(graph_of, monkeypatch):
+    def transact(self, work):
+        def losing(run):
+            result = work(run)
+            if getattr(work, "__qualname__", "").startswith("Job._step_early") and next(n) == 2:
+                raise TransientError
+            return result
+
+        return real(self, losing)
+
+    n, real = itertools.count(), Connection.transact
+    monkeypatch.setattr(Connection, "transact", transact)
+
+    network = graph_of([("a", "z", f"T{number}") for number in range(6)], type=3)
+
+    assert next(n) > 2
+    assert list(events(network).values()) == [1] * 6
+    check_facts(network)
 
 
 def test_an_append_that_is_cut_short_says_so_and_can_be_run_again(
@@ -225,6 +247,7 @@ def test_no_room_to_sort_in_is_a_clear_error(db, graph_of, name):
 
 
 @needs_linux
+@pytest.mark.slow
 def test_a_full_disk_on_the_server_loses_nothing(spare):
     with spare.connect() as db:
         db.load(OLD, "cramped")
@@ -241,6 +264,7 @@ def test_a_full_disk_on_the_server_loses_nothing(spare):
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="Ctrl-C cannot be sent to one process")
+@pytest.mark.slow
 def test_kills_at_random_moments_lose_nothing(spare, tmp_path):
     handler = signal.signal(signal.SIGINT, signal.default_int_handler)
     with closing(Ring(spare.server, tmp_path)) as ring:
