@@ -20,6 +20,8 @@ from linkpred_neo4j import spark as on_spark
 from linkpred_neo4j.reading import read_network
 from linkpred_neo4j.reading.formats import spark as reader
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture(scope="module")
 def events(tmp_path_factory):

@@ -77,6 +77,7 @@ def test_the_command_prints_the_address_and_no_password(network, cli, login):
     assert login.password not in done.stdout + done.stderr
 
 
+@pytest.mark.slow
 def test_browser_draws_the_suggestions_and_runs_what_query_prints(network, chromium, login):
     from playwright.sync_api import expect
 

@@ -75,6 +75,7 @@ def test_the_seed_alone_decides_the_figures_and_the_network_is_left_as_it_was(gr
     assert first[0].auc_spread > 0
 
 
+@pytest.mark.slow
 def test_no_metric_beats_guessing_on_a_random_graph(graph_of, caplog):
     network = graph_of(list(nx.gnm_random_graph(250, 1500, seed=0).edges))
 
@@ -178,6 +179,7 @@ def test_a_split_that_makes_no_sense_is_refused(graph_of, options, message):
         graph_of("a-b b-c").evaluate(CN, **options)
 
 
+@pytest.mark.slow
 def test_an_attached_graph_is_copied_to_the_local_server(db, cypher, graph_of, monkeypatch, caplog):
     if os.environ.get("LINKPRED_TEST_HOME"):
         monkeypatch.setenv("LINKPRED_HOME", os.environ["LINKPRED_TEST_HOME"])

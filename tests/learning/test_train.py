@@ -69,6 +69,7 @@ def test_a_model_that_does_not_win_is_stored_but_is_not_the_default(graph_of):
     assert net.suggest(0, metric="learned")[0].candidate == "1"
 
 
+@pytest.mark.slow
 def test_nothing_is_learned_from_a_random_graph(graph_of):
     net = graph_of(list(nx.gnm_random_graph(250, 750, seed=0).edges))
 
@@ -85,6 +86,7 @@ def test_the_seed_decides_the_model(graph_of):
     assert first == again != other
 
 
+@pytest.mark.slow
 def test_a_shop_learns_what_is_in_fashion_and_answers_from_both_sides(graph_of):
     # Products come and go, and each is as popular as any other in the end.
     chance = random.Random(0)
@@ -106,6 +108,7 @@ def test_a_shop_learns_what_is_in_fashion_and_answers_from_both_sides(graph_of):
     assert net.suggest("buyer0", mutual=True, top=3)[0].metric == "mutual learned"
 
 
+@pytest.mark.slow
 def test_an_attribute_that_matters_is_found_and_named(graph_of):
     random = np.random.default_rng(0)
     people = pandas.DataFrame({"id": range(120), "team": np.arange(120) // 8})

@@ -169,6 +169,7 @@ def test_dismissing_an_item_spares_the_user_with_the_same_id(graph_of):
     assert ranking(network, "1", "common_neighbors", same_side=True) == [("2", 1)]
 
 
+@pytest.mark.slow
 def test_a_degree_product_does_not_overflow(graph_of):
     network = graph_of(star("p", range(50_000)) + star("q", range(50_000)))
 
@@ -177,6 +178,7 @@ def test_a_degree_product_does_not_overflow(graph_of):
     assert found == [2_500_000_000, 50_000]
 
 
+@pytest.mark.slow
 def test_a_hub_of_200_000_links_ties_by_id_as_text(graph_of):
     network = graph_of([("h", f"n{leaf}") for leaf in range(1, 200_001)])
 
@@ -185,6 +187,7 @@ def test_a_hub_of_200_000_links_ties_by_id_as_text(graph_of):
     assert found == [(leaf, 1 / log(200_000)) for leaf in ("n10", "n100", "n1000")]
 
 
+@pytest.mark.slow
 def test_a_suggestion_seeks_its_node_and_scans_nothing(graph_of, db):
     size = 100_000
     network = graph_of([(node, (node + step) % size) for node in range(size) for step in (1, 2)])

@@ -20,6 +20,8 @@ from linkpred_neo4j.errors import FormatVersionError, InputError, ServerError
 from linkpred_neo4j.server import LocalServer, home
 from linkpred_neo4j.server.local import NEO4J_PINS
 
+pytestmark = pytest.mark.slow
+
 START = """
 import pathlib, sys
 from linkpred_neo4j.server import LocalServer
