@@ -11,10 +11,11 @@ ${{ name }}
 {% endmacro %}
 
 {# While a network is being replaced, two loads of it share its labels. A printed query
-   looks the load up, so that it outlives a replacement. #}
-{% macro current(node) %}
+   looks the load up, so that it outlives a replacement. A node that was added by hand has no
+   load. Nor has one that is deleted as it is read, but that has lost its label too. #}
+{% macro current(node, side) %}
 {% set load = fact('load') if printed else '$load' %}
-{{ 'true' if net.attached else 'coalesce(%s._load = %s, true)' % (node, load) -}}
+{{ 'true' if net.attached else 'coalesce(%s._load = %s, %s:%s)' % (node, load, node, net.label_of(side) | name) -}}
 {% endmacro %}
 
 {% macro find(node, id, side) %}
@@ -25,13 +26,13 @@ WHERE {{ node }}.{{ key }} IN [{{ id }}, toIntegerOrNull({{ id }})] AND toString
 {%- else %}
 MATCH ({{ node }}:{{ net.label_of(side) | name }} {id: {{ id }}})
 USING INDEX {{ node }}:{{ net.label_of(side) | name }}(id)
-WHERE {{ current(node) }}
+WHERE {{ current(node, side) }}
 {%- endif %}
 {% endmacro %}
 
 {% macro scan(node, side) %}
 MATCH ({{ node }}:{{ net.label_of(side) | name }})
-WHERE {{ current(node) }}
+WHERE {{ current(node, side) }}
 {%- endmacro %}
 
 {% macro id_of(node) %}
