@@ -29,6 +29,10 @@ def _column(holding: str) -> Any:
     return Option(metavar="COLUMN", help=f"The column of {holding}, by name or number.")
 
 
+def _property(help: str) -> Any:
+    return Option(metavar="PROPERTY", help=help)
+
+
 def _either(argument: T | None, option: T | None, flag: str) -> T | None:
     """Take a value that may be given as an argument or as an option."""
     if argument and option and argument != option:
@@ -116,22 +120,14 @@ def attach(
     db: Db,
     out: Output,
     label: Annotated[str | None, Option(help="The label of your nodes.")] = None,
-    key: Annotated[
-        str | None, Option(metavar="PROPERTY", help="The property that identifies a node.")
-    ] = None,
+    key: Annotated[str | None, _property("The property that identifies a node.")] = None,
     type: Annotated[list[str] | None, Option(help="A relationship type. Repeatable.")] = None,
     target_label: Annotated[
         str | None, Option(metavar="LABEL", help="The other label of a two-mode graph.")
     ] = None,
-    target_key: Annotated[
-        str | None, Option(metavar="PROPERTY", help="The key of those nodes.")
-    ] = None,
-    weight: Annotated[
-        str | None, Option(metavar="PROPERTY", help="The relationship property with weights.")
-    ] = None,
-    time: Annotated[
-        str | None, Option(metavar="PROPERTY", help="The relationship property with times.")
-    ] = None,
+    target_key: Annotated[str | None, _property("The key of those nodes.")] = None,
+    weight: Annotated[str | None, _property("The relationship property with weights.")] = None,
+    time: Annotated[str | None, _property("The relationship property with times.")] = None,
     directed: Annotated[
         bool, Option("--directed", help="Count a link and its reverse as two.")
     ] = False,
