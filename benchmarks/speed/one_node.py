@@ -62,7 +62,7 @@ def shopping(bench: Bench) -> None:
     columns = {"source": "household_id", "target": "product_id"}
     network = bench.network("shopping", file, two_mode=True, **columns)
     row = _against(bench, network, "three_step_walk", peers.THREE_HOPS["three_step_walk"], 5, 1)
-    header = f"Ours, {MILLISECONDS} | Plain `MATCH` | Speed-up {RATIO}"
+    header = f"Ours, {MILLISECONDS} | Tuned `MATCH` | Speed-up {RATIO}"
     table("One household's top 10 in completejourney", header, [row])
 
 
